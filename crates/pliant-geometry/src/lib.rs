@@ -1,0 +1,1 @@
+//! Poses, shapes, meshes, welding, mass properties and spatial search.

@@ -1,0 +1,1 @@
+//! SIMD kernels for cloth, soft bodies and rigid bodies, over plain slices.
