@@ -1,0 +1,138 @@
+//! The state of any deformable, and the two kernels that begin and end its substep.
+//!
+//! Solvers change velocities so that `x + h v` satisfies their constraints, and positions move only in [`integrate`].
+//! So no velocity is ever a difference of positions, which would lose it to rounding in a tiny substep.
+//!
+//! [`integrate`]: ParticlesMut::integrate
+
+use glam::Vec3;
+use pliant_simd::{LANES, Lanes, Row, Rows, kernel};
+
+use crate::Cpu;
+
+/// Particles in one task: about ten microseconds of streaming work, well above the cost of starting one.
+pub(crate) const PARTICLES_PER_TASK: usize = 4096;
+
+/// Speeds below this, in m/s, become zero, so that damping never reaches the denormals.
+const LEAST_SPEED: f32 = 1e-12;
+
+/// Positions, inverse masses and velocities, padded to whole blocks.
+///
+/// Padding rows repeat the last particle's position with no mass and no velocity. There is always at least one, so that
+/// the idle lanes of a batch have somewhere to point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Particles {
+    positions: Vec<Row>,
+    velocities: Vec<Row>,
+    count: usize,
+}
+
+impl Particles {
+    /// Particles at rest, from positions in metres and inverse masses in 1/kg; 0 pins a particle.
+    pub fn new(particles: impl IntoIterator<Item = ([f32; 3], f32)>) -> Self {
+        let mut positions: Vec<Row> = particles.into_iter().map(|([x, y, z], inverse)| [x, y, z, inverse]).collect();
+        let (count, [x, y, z, _]) = (positions.len(), positions.last().copied().unwrap_or_default());
+        positions.resize(Self::padded(count), [x, y, z, 0.0]);
+        Self { velocities: vec![[0.0; 4]; positions.len()], positions, count }
+    }
+
+    /// How many rows hold `count` particles.
+    pub fn padded(count: usize) -> usize {
+        (count + 1).next_multiple_of(LANES)
+    }
+
+    /// The number of particles, without padding.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Each particle's position and inverse mass, without padding.
+    pub fn positions(&self) -> &[Row] {
+        &self.positions[..self.count]
+    }
+
+    /// Each particle's velocity and a zero, without padding.
+    pub fn velocities(&self) -> &[Row] {
+        &self.velocities[..self.count]
+    }
+
+    /// All rows, padding included.
+    pub fn rows(&self) -> ParticlesRef<'_> {
+        ParticlesRef { positions: &self.positions, velocities: &self.velocities }
+    }
+
+    /// All rows, padding included, for a kernel to work on.
+    pub fn rows_mut(&mut self) -> ParticlesMut<'_> {
+        ParticlesMut { positions: &mut self.positions, velocities: &mut self.velocities }
+    }
+}
+
+/// One deformable's padded rows, wherever they are stored.
+#[derive(Clone, Copy, Debug)]
+pub struct ParticlesRef<'a> {
+    /// Offsets from the deformable's origin in metres, then the inverse mass in 1/kg.
+    pub positions: &'a [Row],
+    /// Velocities in m/s, then a zero.
+    pub velocities: &'a [Row],
+}
+
+/// One deformable's padded rows, wherever they are stored, for a kernel to change.
+#[derive(Debug)]
+pub struct ParticlesMut<'a> {
+    /// Offsets from the deformable's origin in metres, then the inverse mass in 1/kg.
+    pub positions: &'a mut [Row],
+    /// Velocities in m/s, then a zero.
+    pub velocities: &'a mut [Row],
+}
+
+impl ParticlesMut<'_> {
+    /// The same rows, to read.
+    pub fn as_ref(&self) -> ParticlesRef<'_> {
+        ParticlesRef { positions: self.positions, velocities: self.velocities }
+    }
+
+    /// Begins a substep: `v = decay v + kick` for every particle that is not pinned.
+    ///
+    /// For damping `c` and acceleration `a`, `decay` is `exp(-c h)` and `kick` is `a h`.
+    pub fn predict(&mut self, cpu: Cpu, decay: f32, kick: Vec3) {
+        let positions = &*self.positions;
+        cpu.for_each_chunk(self.velocities, PARTICLES_PER_TASK, |first, velocities| {
+            predict(cpu.simd, &positions[first..], velocities, decay, kick);
+        });
+    }
+
+    /// Ends a substep of `h` seconds: `x += h v`.
+    pub fn integrate(&mut self, cpu: Cpu, h: f32) {
+        let velocities = &*self.velocities;
+        cpu.for_each_chunk(self.positions, PARTICLES_PER_TASK, |first, positions| {
+            integrate(cpu.simd, positions, &velocities[first..], h);
+        });
+    }
+}
+
+kernel!(fn predict = predict_lanes(positions: &[Row], velocities: &mut [Row], decay: f32, kick: Vec3));
+
+#[inline(always)]
+fn predict_lanes<L: Lanes>(positions: &[Row], velocities: &mut [Row], decay: f32, kick: Vec3) {
+    let kick = Rows::<L>::splat(kick.extend(0.0).into());
+    for (positions, velocities) in positions.as_chunks().0.iter().zip(velocities.as_chunks_mut().0) {
+        for part in L::parts() {
+            let inverse_mass = Rows::load(positions, part).spread_fourth();
+            let before = Rows::load(velocities, part);
+            let after = (before * decay + kick).flush(LEAST_SPEED);
+            inverse_mass.select_positive(after, before).store(velocities, part);
+        }
+    }
+}
+
+kernel!(fn integrate = integrate_lanes(positions: &mut [Row], velocities: &[Row], h: f32));
+
+#[inline(always)]
+fn integrate_lanes<L: Lanes>(positions: &mut [Row], velocities: &[Row], h: f32) {
+    let positions = positions.as_flattened_mut().as_chunks_mut().0;
+    for (positions, velocities) in positions.iter_mut().zip(velocities.as_flattened().as_chunks().0) {
+        for part in L::parts() {
+            (L::load(positions, part) + L::load(velocities, part) * h).store(positions, part);
+        }
+    }
+}
