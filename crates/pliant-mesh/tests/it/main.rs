@@ -1,0 +1,5 @@
+//! The readers, driven through the public API.
+
+mod damage;
+mod gltf;
+mod obj;
