@@ -1,18 +1,22 @@
 //! Poses, shapes, meshes, welding, mass properties and spatial search.
 
 mod aabb;
+mod bvh;
 mod grouping;
 pub mod math;
 mod pose;
 mod shape;
+mod simplex;
 mod surface;
 
 pub use glam;
 
 pub use self::aabb::{Aabb, WorldAabb};
+pub use self::bvh::Bvh;
 pub use self::grouping::{DisjointSets, Groups};
 pub use self::pose::{Isometry, Pose};
-pub use self::shape::{MassProperties, Shape, ShapeError, ShapeKind};
+pub use self::shape::{ConvexHull, FacePlane, HullEdge, MassProperties, Shape, ShapeError, ShapeKind, TriangleMesh};
+pub use self::simplex::{Segment, Triangle};
 pub use self::surface::{
     Attribute, EdgeTable, MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, MeshError, SurfaceMesh, Weld, WeldReport,
 };

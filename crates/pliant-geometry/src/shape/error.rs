@@ -1,6 +1,7 @@
 //! Why a shape cannot be made.
 
-use super::Shape;
+use super::{ConvexHull, Shape};
+use crate::MeshError;
 
 /// Why a shape cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,33 +34,16 @@ pub enum ShapeError {
         /// What was given.
         scale: [f32; 3],
     },
-    /// A vertex has a coordinate that is not finite.
-    #[error("vertex {0} is not finite")]
-    NonFiniteVertex(usize),
     /// A hull's points lie in one plane, on one line or at one spot.
     #[error("the convex hull is flat: its points enclose no volume; use a thin box or a triangle mesh")]
     FlatHull,
-    /// A triangle names a vertex that does not exist.
-    #[error("triangle {triangle} uses vertex {vertex}, but there are only {vertices} vertices")]
-    IndexOutOfRange {
-        /// The triangle's number.
-        triangle: usize,
-        /// The index that it holds.
-        vertex: u32,
-        /// How many vertices there are.
-        vertices: usize,
-    },
     /// A mesh has no triangle with any area.
     #[error("the mesh has no triangle with any area")]
     EmptyMesh,
-    /// There are more vertices or triangles than a shape may have.
-    #[error("{count} {name} are over the limit of {limit}")]
-    TooMany {
-        /// What was counted.
-        name: &'static str,
-        /// How many were given.
-        count: usize,
-        /// How many are allowed.
-        limit: usize,
-    },
+    /// A hull was given too many points.
+    #[error("{0} points are over a convex hull's limit of {limit}", limit = ConvexHull::MAX_POINTS)]
+    TooManyPoints(usize),
+    /// The vertices or triangles are not valid.
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
 }

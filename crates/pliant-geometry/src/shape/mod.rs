@@ -1,12 +1,18 @@
 //! The shapes of rigid bodies.
 
 mod error;
+mod hull;
 mod mass;
+mod mesh;
+
+use std::sync::Arc;
 
 use glam::Vec3;
 
 pub use self::error::ShapeError;
+pub use self::hull::{ConvexHull, FacePlane, HullEdge};
 pub use self::mass::MassProperties;
+pub use self::mesh::TriangleMesh;
 use crate::{Aabb, Pose, WorldAabb};
 
 /// A valid rigid shape in its own frame. Cloning is cheap: hulls and meshes are shared.
@@ -35,6 +41,10 @@ pub enum ShapeKind {
     },
     /// Everything below y = 0.
     Plane,
+    /// A convex polyhedron.
+    ConvexHull(Arc<ConvexHull>),
+    /// A two-sided surface with no inside, and so no mass.
+    TriangleMesh(Arc<TriangleMesh>),
 }
 
 impl Shape {
@@ -68,6 +78,16 @@ impl Shape {
         Self(ShapeKind::Plane)
     }
 
+    /// The smallest convex solid that holds `points`, which are in metres and must not lie in one plane.
+    pub fn convex_hull(points: &[[f32; 3]]) -> Result<Self, ShapeError> {
+        Ok(Self(ShapeKind::ConvexHull(Arc::new(ConvexHull::new(points)?))))
+    }
+
+    /// A surface for level geometry, with `vertices` in metres. It is welded, and its winding does not matter.
+    pub fn triangle_mesh(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
+        Ok(Self(ShapeKind::TriangleMesh(Arc::new(TriangleMesh::new(vertices, triangles)?))))
+    }
+
     /// What the shape is, with its dimensions.
     #[inline]
     pub fn kind(&self) -> &ShapeKind {
@@ -81,10 +101,13 @@ impl Shape {
             ShapeKind::Cuboid { .. } => "box",
             ShapeKind::Capsule { .. } => "capsule",
             ShapeKind::Plane => "plane",
+            ShapeKind::ConvexHull(_) => "convex hull",
+            ShapeKind::TriangleMesh(_) => "triangle mesh",
         }
     }
 
-    /// The shape stretched along its own axes. A negative factor mirrors it. Round shapes must stay round.
+    /// The shape stretched along its own axes. A negative factor mirrors it. Round shapes must stay round,
+    /// and a plane stays as it is.
     pub fn scaled(&self, scale: impl Into<[f32; 3]>) -> Result<Self, ShapeError> {
         let scale = scale.into();
         let factors = Vec3::from(scale);
@@ -101,6 +124,10 @@ impl Shape {
             }
             ShapeKind::Cuboid { half_extents } => Self::cuboid(2.0 * *half_extents * factors.abs()),
             ShapeKind::Plane => Ok(Self::plane()),
+            ShapeKind::ConvexHull(hull) => {
+                Self::convex_hull(&Vec::from_iter(hull.vertices().iter().map(|&vertex| (vertex * factors).to_array())))
+            }
+            ShapeKind::TriangleMesh(mesh) => Ok(Self(ShapeKind::TriangleMesh(Arc::new(mesh.scaled(factors)?)))),
         }
     }
 
@@ -112,6 +139,8 @@ impl Shape {
             ShapeKind::Cuboid { half_extents } => Aabb::around(Vec3::ZERO, *half_extents),
             ShapeKind::Capsule { radius, half_length } => Aabb::around(Vec3::ZERO, Vec3::Y * *half_length + *radius),
             ShapeKind::Plane => Aabb { max: Vec3::INFINITY.with_y(0.0), ..Aabb::EVERYTHING },
+            ShapeKind::ConvexHull(hull) => hull.bounds,
+            ShapeKind::TriangleMesh(mesh) => mesh.bvh().bounds(),
         }
     }
 
@@ -136,6 +165,8 @@ impl Shape {
             ShapeKind::Sphere { radius } => *radius,
             ShapeKind::Cuboid { half_extents } => half_extents.length(),
             ShapeKind::Capsule { radius, half_length } => radius + half_length,
+            ShapeKind::ConvexHull(hull) => hull.outer_radius,
+            ShapeKind::TriangleMesh(mesh) => mesh.outer_radius,
             ShapeKind::Plane => f32::INFINITY,
         }
     }
@@ -147,8 +178,18 @@ impl Shape {
         match &self.0 {
             ShapeKind::Sphere { radius } | ShapeKind::Capsule { radius, .. } => *radius,
             ShapeKind::Cuboid { half_extents } => half_extents.min_element(),
+            ShapeKind::ConvexHull(hull) => hull.inner_radius,
+            ShapeKind::TriangleMesh(_) => 0.0,
             ShapeKind::Plane => f32::INFINITY,
         }
+    }
+}
+
+fn check_vertices(vertices: &[[f32; 3]]) -> Result<(), ShapeError> {
+    crate::surface::check_positions(vertices)?;
+    match vertices.as_flattened().iter().find(|coordinate| coordinate.abs() > Shape::MAX_SIZE) {
+        Some(&value) => Err(ShapeError::OutOfRange { name: "vertex coordinate", value }),
+        None => Ok(()),
     }
 }
 

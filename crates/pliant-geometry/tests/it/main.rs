@@ -1,5 +1,10 @@
 //! Tests of the public interface.
 
+mod hull;
+mod pose;
+mod search;
+mod shape;
+mod space;
 mod surface;
 mod weld;
 

@@ -1,0 +1,102 @@
+//! Triangle meshes as rigid shapes.
+
+use glam::Vec3;
+
+use super::{ShapeError, check_vertices};
+use crate::{Bvh, Groups, SurfaceMesh, Triangle, Weld};
+
+/// A welded, two-sided surface with no inside. Made by [`Shape::triangle_mesh`](crate::Shape::triangle_mesh).
+///
+/// It knows what lies around each edge and vertex, which is how collision tells a real corner from a mere seam.
+/// Vertices and triangles are numbered after welding; [`source_triangle`](Self::source_triangle) leads back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TriangleMesh {
+    vertices: Vec<[f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+    source_triangles: Vec<u32>,
+    triangle_edges: Vec<[u32; 3]>,
+    wings: Groups<u32>,
+    neighbors: Groups<u32>,
+    bvh: Bvh,
+    pub(super) outer_radius: f32,
+}
+
+impl TriangleMesh {
+    pub(super) fn new(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
+        check_vertices(vertices)?;
+        let weld = Weld::new(&SurfaceMesh::from_triangles(vertices, triangles)?);
+        let (vertices, triangles, edges) = (weld.positions(), weld.triangles(), weld.edges());
+        if triangles.is_empty() {
+            return Err(ShapeError::EmptyMesh);
+        }
+        let sides = triangles.iter().zip(edges.triangle_edges());
+        let wings = sides.flat_map(|(corners, edges)| [0, 1, 2].map(|k| (edges[k], corners[(k + 2) % 3])));
+        let links = edges.ends().iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+        let boxes: Vec<_> = triangles.iter().map(|&corners| Triangle::of(vertices, corners).bounds()).collect();
+        Ok(Self {
+            vertices: vertices.into(),
+            triangles: triangles.into(),
+            source_triangles: weld.source_triangles().into(),
+            triangle_edges: edges.triangle_edges().into(),
+            wings: Groups::new(edges.ends().len(), wings),
+            neighbors: Groups::new(vertices.len(), links),
+            bvh: Bvh::new(&boxes),
+            outer_radius: vertices.iter().map(|&vertex| Vec3::from(vertex).length()).fold(0.0, f32::max),
+        })
+    }
+
+    pub(super) fn scaled(&self, scale: Vec3) -> Result<Self, ShapeError> {
+        let vertices: Vec<_> = self.vertices.iter().map(|&vertex| (Vec3::from(vertex) * scale).to_array()).collect();
+        let mut scaled = Self::new(&vertices, &self.triangles)?;
+        scaled.source_triangles.iter_mut().for_each(|triangle| *triangle = self.source_triangle(*triangle));
+        Ok(scaled)
+    }
+
+    /// The welded vertices, in metres.
+    #[inline]
+    pub fn vertices(&self) -> &[[f32; 3]] {
+        &self.vertices
+    }
+
+    /// The triangles that welding kept.
+    #[inline]
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The corners of one triangle.
+    #[inline]
+    pub fn triangle(&self, triangle: u32) -> Triangle {
+        Triangle::of(&self.vertices, self.triangles[triangle as usize])
+    }
+
+    /// The number that a triangle had in the input.
+    #[inline]
+    pub fn source_triangle(&self, triangle: u32) -> u32 {
+        self.source_triangles[triangle as usize]
+    }
+
+    /// The numbers of a triangle's edges, each from a corner to the next. Triangles that share an edge agree on it.
+    #[inline]
+    pub fn triangle_edges(&self, triangle: u32) -> [u32; 3] {
+        self.triangle_edges[triangle as usize]
+    }
+
+    /// The far vertex of each triangle on an edge.
+    #[inline]
+    pub fn wings(&self, edge: u32) -> &[u32] {
+        self.wings.of(edge)
+    }
+
+    /// The vertices that share an edge with `vertex`.
+    #[inline]
+    pub fn neighbors(&self, vertex: u32) -> &[u32] {
+        self.neighbors.of(vertex)
+    }
+
+    /// The tree over the triangles.
+    #[inline]
+    pub fn bvh(&self) -> &Bvh {
+        &self.bvh
+    }
+}
