@@ -1,0 +1,4 @@
+//! Materials against the rules: worked examples, and properties of generated pairs.
+
+mod examples;
+mod properties;
