@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+
+mod pair;
+mod side;
+
+pub use pair::{
+    ActorKind, Attributes, Decision, FilterData, FilterObject, PairFilter, PairFlags, Reason, Relation, Verdict,
+    group_mask_shader,
+};
+pub use side::Side;

@@ -1,0 +1,9 @@
+//! Filters against plain statements of the rules.
+
+mod pairs;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
