@@ -5,6 +5,7 @@ mod bvh;
 mod grouping;
 pub mod math;
 mod pose;
+mod shading;
 mod shape;
 mod simplex;
 mod surface;
@@ -15,6 +16,7 @@ pub use self::aabb::{Aabb, WorldAabb};
 pub use self::bvh::Bvh;
 pub use self::grouping::{DisjointSets, Groups};
 pub use self::pose::{Isometry, Pose};
+pub use self::shading::{Scalar, Shading, ShadingError, ShadingInput, VertexBuffer, VertexLayout};
 pub use self::shape::{ConvexHull, FacePlane, HullEdge, MassProperties, Shape, ShapeError, ShapeKind, TriangleMesh};
 pub use self::simplex::{Segment, Triangle};
 pub use self::surface::{

@@ -24,7 +24,7 @@ impl<T: Copy> Attribute<T> {
         values
     }
 
-    pub(super) fn at_corner(&self, mesh: &SurfaceMesh, corner: usize) -> T {
+    pub(crate) fn at_corner(&self, mesh: &SurfaceMesh, corner: usize) -> T {
         match self {
             Self::PerVertex(values) => values[mesh.corners[corner] as usize],
             Self::PerCorner(values) => values[corner],

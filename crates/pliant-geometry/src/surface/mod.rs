@@ -5,6 +5,7 @@ mod error;
 mod mesh;
 mod repeats;
 mod report;
+mod split;
 mod transform;
 mod triangulate;
 mod weld;
