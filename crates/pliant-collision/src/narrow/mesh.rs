@@ -1,0 +1,161 @@
+//! A convex piece against a triangle mesh, without bumps on its inner edges.
+//!
+//! Taken alone, a triangle has sharp edges, and a box that slides towards one is told to stop although the floor
+//! goes on. So a contact with an edge or a corner is believed only if it is really the mesh's outermost part in that
+//! direction: no vertex around it may lie farther along the normal. Otherwise the triangle acts as a plain face and
+//! holds up only what is over it. The test never asks which side is the front, so meshes are two-sided.
+//!
+//! Triangles that push the same way share one manifold.
+
+use arrayvec::ArrayVec;
+use glam::{DVec3, Vec3};
+use pliant_geometry::TriangleMesh;
+
+use super::Manifold;
+use super::clip::{self, Side};
+use super::patch::Patch;
+use super::spread::{self, FACING, Feature};
+use crate::convex::{Face, Frame, Gap, Piece};
+
+/// The slope, in radians, below which a mesh counts as level. It covers vertices rounded to `f32`.
+const LEVEL: f64 = 1e-3;
+/// The slope allowed under an edge or face that lies along a ridge. Its higher parts must keep their contacts, or it
+/// would rock from end to end.
+const ROCKING: f64 = 0.03;
+/// A triangle acting as a face may find points this many slops deeper than the way out. Deeper ones belong to a
+/// body that is beside the triangle, not on it.
+const SINKING: f64 = 5.0;
+/// Directions gathered at a time. A further one sends the oldest on as a manifold of its own.
+const OPEN_PATCHES: usize = 16;
+
+/// A mesh in a pair's shared space.
+pub(super) struct Terrain<'a> {
+    pub mesh: &'a TriangleMesh,
+    pub frame: Frame,
+    /// Whether the mesh is the second shape of its pair.
+    pub second: bool,
+}
+
+impl Terrain<'_> {
+    /// Appends the manifolds against `body`, whose space is offsets from `origin`.
+    pub fn contact(&self, body: &Piece, margin: f64, origin: DVec3, manifolds: &mut Vec<Manifold>) {
+        let known = manifolds.len();
+        let mut open = ArrayVec::<Patch, OPEN_PATCHES>::new();
+        let mut patch = Patch::new(super::SLOP * body.girth);
+        self.mesh.bvh().overlapping(&body.bounds_in(&self.frame).expanded(margin as f32), |triangle| {
+            patch.points.clear();
+            self.triangle_contact(triangle, body, margin, &mut patch);
+            if patch.points.is_empty() {
+                return;
+            }
+            let place = open.iter().position(|other| other.normal.dot(patch.normal) > FACING).unwrap_or_else(|| {
+                if open.is_full() {
+                    self.finish(&mut open.remove(0), origin, manifolds);
+                }
+                open.push(Patch::new(patch.slop));
+                open.len() - 1
+            });
+            if patch.separation() < open[place].separation() {
+                open[place].normal = patch.normal;
+            }
+            patch.points.iter().for_each(|&point| open[place].push(point));
+        });
+        open.iter_mut().for_each(|patch| self.finish(patch, origin, manifolds));
+        separate_ids(&mut manifolds[known..]);
+    }
+
+    fn triangle_contact(&self, index: u32, body: &Piece, margin: f64, patch: &mut Patch) {
+        let triangle = Piece::of_mesh(self.mesh, index, self.frame);
+        let [reference, incident] = Side::pair(&triangle, body);
+        let corners = [0, 1, 2].map(|corner| triangle.vertex(corner));
+        let face = triangle.face(body.center() - corners[0]);
+        let lowest = body.extreme(-face.normal);
+        let height = face.normal.dot(lowest - corners[0]);
+        if height - body.radius > margin {
+            return;
+        }
+        if height > -SINKING * patch.slop && is_over(&corners, &face, lowest) {
+            return clip::against_face(reference, &face, incident, margin, patch);
+        }
+        let Some(gap) = Gap::between(&triangle, body, margin) else { return };
+        let rim = self.rim(index, gap.normal);
+        let (rise, on_ridge) = (rim.steepest(gap.normal), rim.steepest(-face.normal) > LEVEL);
+        if rise <= LEVEL || (rise <= ROCKING && on_ridge && Feature::of(body, -gap.normal).is_edge()) {
+            return spread::around(&triangle, body, &gap, margin, patch);
+        }
+        clip::against_face(reference, &face, incident, margin, patch);
+        // Where the body crosses a ridge, it is the body's side that sets the normal, not this triangle.
+        let own_vertices = body.face(-face.normal).vertices;
+        let is_own = |id: u64| own_vertices.iter().any(|&vertex| incident.label(vertex, vertex) == id);
+        let deepest = gap.distance - SINKING * patch.slop;
+        patch.points.retain(|point| point.separation >= deepest && (!on_ridge || is_own(point.id)));
+    }
+
+    /// The edge or corner of a triangle that is outermost along `direction`.
+    fn rim(&self, triangle: u32, direction: DVec3) -> Rim<'_> {
+        let (direction, names) = (self.frame.local_vector(direction), self.mesh.triangles()[triangle as usize]);
+        let corners = self.mesh.triangle(triangle).0.map(Vec3::as_dvec3);
+        let top = DVec3::from(corners.map(|corner| corner.dot(direction))).max_position();
+        let is_level = |other: usize| (corners[top] - corners[other]).normalize_or_zero().dot(direction) <= LEVEL;
+        let (next, previous) = ((top + 1) % 3, (top + 2) % 3);
+        let wings = |edge: usize| self.mesh.wings(self.mesh.triangle_edges(triangle)[edge]);
+        let (around, other) = match (is_level(next), is_level(previous)) {
+            (true, true) if self.mesh.triangle(triangle).normal().as_dvec3().dot(direction).abs() > FACING => {
+                (&[][..], top)
+            }
+            (true, _) => (wings(top), next),
+            (_, true) => (wings(previous), previous),
+            _ => (self.mesh.neighbors(names[top]), top),
+        };
+        Rim { terrain: self, point: corners[top], edge: (corners[other] - corners[top]).normalize_or_zero(), around }
+    }
+
+    fn finish(&self, patch: &mut Patch, origin: DVec3, manifolds: &mut Vec<Manifold>) {
+        patch.reduce();
+        // One corner of a body may touch both a floor and a wall, so ids also say which way the mesh faces.
+        let local = self.frame.local_vector(patch.normal);
+        let axis = local.abs().max_position();
+        let facing = clip::scramble(u64::MAX / 2 - 2 * axis as u64 - u64::from(local[axis] < 0.0));
+        patch.points.iter_mut().for_each(|point| point.id ^= facing);
+        patch.normal = if self.second { -patch.normal } else { patch.normal };
+        manifolds.extend(patch.finish(origin));
+    }
+}
+
+/// An edge or corner of a mesh, in the mesh's own space, and the vertices around it.
+struct Rim<'a> {
+    terrain: &'a Terrain<'a>,
+    point: DVec3,
+    /// Along the edge, at unit length; zero for a corner.
+    edge: DVec3,
+    around: &'a [u32],
+}
+
+impl Rim<'_> {
+    /// The sine of the steepest climb along `up` that the mesh makes from here; 0 if it only falls.
+    fn steepest(&self, up: DVec3) -> f64 {
+        let up = self.terrain.frame.local_vector(up);
+        let climb = |&vertex: &u32| {
+            let way = Vec3::from(self.terrain.mesh.vertices()[vertex as usize]).as_dvec3() - self.point;
+            (way - self.edge * way.dot(self.edge)).normalize_or_zero().dot(up)
+        };
+        self.around.iter().map(climb).fold(0.0, f64::max)
+    }
+}
+
+fn is_over(corners: &[DVec3; 3], face: &Face, point: DVec3) -> bool {
+    let [a, b, c] = [0, 1, 2].map(|k| corners[face.vertices[k] as usize] - point);
+    [a.cross(b), b.cross(c), c.cross(a)].iter().all(|area| area.dot(face.normal) > 0.0)
+}
+
+/// Changes any id that an earlier manifold has too, as when a ball lies in a shallow groove.
+fn separate_ids(manifolds: &mut [Manifold]) {
+    for later in 1..manifolds.len() {
+        let (earlier, rest) = manifolds.split_at_mut(later);
+        for point in &mut rest[0].points[..rest[0].count as usize] {
+            while earlier.iter().flat_map(Manifold::points).any(|other| other.id == point.id) {
+                point.id = point.id.wrapping_add(1);
+            }
+        }
+    }
+}

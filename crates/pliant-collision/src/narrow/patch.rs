@@ -1,0 +1,131 @@
+//! Candidate contact points that share a normal, and the choice of the four that matter.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+use pliant_geometry::Triangle;
+
+use super::{ContactPoint, Manifold};
+use crate::convex::Gap;
+
+/// Room for candidates. When it is full, those inside the outline make way, so nothing that matters is lost.
+const CAPACITY: usize = 24;
+/// The tilt, in radians, that settles which point of a level patch counts as deepest. Without it, rounding would
+/// choose other points in every step.
+const TIE_TILT: f64 = 1e-3;
+/// For the same reason, a later candidate must score this many times more than an earlier one.
+const TIE_FACTOR: f64 = 1.01;
+/// Eight directions across a patch, none along the axes that boxes tend to line up with.
+const COMPASS: [[f64; 2]; 4] = [[0.92, 0.39], [0.38, 0.93], [-0.39, 0.92], [-0.93, 0.38]];
+
+pub(super) struct Patch {
+    /// From the first piece to the second.
+    pub normal: DVec3,
+    /// Lengths below this do not matter, in metres.
+    pub slop: f64,
+    pub points: ArrayVec<Candidate, CAPACITY>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    /// Midway between the surfaces.
+    pub position: DVec3,
+    pub separation: f64,
+    pub id: u64,
+}
+
+impl Candidate {
+    pub fn across(gap: &Gap, id: u64) -> Self {
+        Self { position: gap.point + gap.normal * (0.5 * gap.distance), separation: gap.distance, id }
+    }
+}
+
+impl Patch {
+    #[inline]
+    pub fn new(slop: f64) -> Self {
+        Self { normal: DVec3::Y, slop, points: ArrayVec::new() }
+    }
+
+    /// Adds a point. Of two with one id, the deeper stays.
+    #[inline]
+    pub fn push(&mut self, new: Candidate) {
+        if let Some(twin) = self.points.iter_mut().find(|point| point.id == new.id) {
+            *twin = if new.separation < twin.separation { new } else { *twin };
+            return;
+        }
+        if self.points.is_full() {
+            self.keep_outline();
+        }
+        self.points.push(new);
+    }
+
+    /// The least separation; infinite without points.
+    #[inline]
+    pub fn separation(&self) -> f64 {
+        self.points
+            .iter()
+            .fold(f64::INFINITY, |least, point| if point.separation < least { point.separation } else { least })
+    }
+
+    /// Keeps the deepest point, then up to three more: each time the one farthest from what those before it span.
+    pub fn reduce(&mut self) {
+        if self.points.len() < 2 {
+            return;
+        }
+        let tilt = self.normal.any_orthonormal_pair();
+        let tilt = (tilt.0 * COMPASS[0][0] + tilt.1 * COMPASS[0][1]) * TIE_TILT;
+        self.promote(0, |point| point.position.dot(tilt) - point.separation);
+        let normal = self.normal;
+        for kept in 1..self.points.len().min(Manifold::MAX_POINTS) {
+            let span = [0, 1, 2].map(|k| self.points[k.min(kept - 1)].position);
+            let (mut farthest, mut best) = (self.slop * self.slop, None);
+            for (index, point) in self.points.iter().enumerate().skip(kept) {
+                let [a, b, c] = span.map(|corner| (corner - point.position).reject_from_normalized(normal));
+                let [u, v, w] = if kept == 1 { [1.0, 0.0, 0.0] } else { Triangle::weights_nearest_origin([a, b, c]) };
+                let distance_squared = (a * u + b * v + c * w).length_squared();
+                if distance_squared > farthest {
+                    (farthest, best) = (distance_squared * TIE_FACTOR, Some(index));
+                }
+            }
+            match best {
+                Some(index) => self.points.swap(kept, index),
+                None => return self.points.truncate(kept),
+            }
+        }
+        self.points.truncate(Manifold::MAX_POINTS);
+    }
+
+    /// The patch as a manifold, unless it is empty. Its positions are offsets from `origin`.
+    #[inline]
+    pub fn finish(&mut self, origin: DVec3) -> Option<Manifold> {
+        if self.points.len() > Manifold::MAX_POINTS {
+            self.reduce();
+        }
+        if self.points.is_empty() {
+            return None;
+        }
+        let mut points = [ContactPoint::default(); Manifold::MAX_POINTS];
+        for (point, &Candidate { position, separation, id }) in points.iter_mut().zip(&self.points) {
+            *point = ContactPoint { position: origin + position, separation: separation as f32, id };
+        }
+        Some(Manifold { normal: self.normal.as_vec3(), count: self.points.len() as u32, points })
+    }
+
+    /// Keeps the deepest point and the outermost one in each of eight directions.
+    #[cold]
+    fn keep_outline(&mut self) {
+        self.promote(0, |point| -point.separation);
+        let (u, v) = self.normal.any_orthonormal_pair();
+        let ways = COMPASS.into_iter().map(|[x, y]| u * x + v * y).flat_map(|way| [way, -way]);
+        for (place, way) in (1..).zip(ways) {
+            self.promote(place, |point| point.position.dot(way));
+        }
+        self.points.truncate(1 + 2 * COMPASS.len());
+    }
+
+    /// Moves the highest-scoring point from `place` on to `place`.
+    fn promote(&mut self, place: usize, score: impl Fn(&Candidate) -> f64) {
+        let higher = |&a: &usize, &b: &usize| score(&self.points[a]).total_cmp(&score(&self.points[b]));
+        let best = (place..self.points.len()).max_by(higher).unwrap_or(place);
+        self.points.swap(place, best);
+    }
+}
