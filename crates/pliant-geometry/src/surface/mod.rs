@@ -17,6 +17,7 @@ pub use report::WeldReport;
 pub use weld::Weld;
 
 pub(crate) use error::{check_finite, check_limit, check_positions};
+pub(crate) use transform::{Affine, scale_matrix};
 
 use glam::{DVec3, Vec3};
 

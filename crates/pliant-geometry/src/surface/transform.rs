@@ -10,11 +10,7 @@ const UNPAINTED: [f32; 4] = [1.0; 4];
 impl SurfaceMesh {
     /// The mesh with a scale along x, y and z baked in. See [`transformed`](Self::transformed) for mirrors.
     pub fn scaled(&self, scale: impl Into<[f32; 3]>) -> Result<Self, MeshError> {
-        let scale = scale.into();
-        if !scale.iter().all(|factor| factor.is_finite() && *factor != 0.0) {
-            return Err(MeshError::bad_value("scale", "finite and not 0", scale));
-        }
-        self.transformed(Mat3::from_diagonal(scale.into()), [0.0; 3])
+        self.transformed(scale_matrix(scale.into())?, [0.0; 3])
     }
 
     /// The mesh with every vertex moved to `linear * vertex + translation`, and its normals turned to match.
@@ -22,23 +18,16 @@ impl SurfaceMesh {
     /// A mirror also reverses each polygon, after its first corner, so that the outside stays outside.
     /// Every triangle keeps its number and its three vertices.
     pub fn transformed(&self, linear: Mat3, translation: impl Into<[f32; 3]>) -> Result<Self, MeshError> {
-        let (linear, translation) = (linear.as_dmat3(), widen(translation.into()));
-        if !linear.is_finite() || !translation.is_finite() || linear.determinant() == 0.0 {
-            let found = (linear.to_cols_array_2d(), translation.to_array());
-            return Err(MeshError::bad_value("a transform", "finite, with no scale of 0", found));
-        }
+        let map = Affine::new(linear, translation.into())?;
         let mut mesh = self.clone();
-        for position in &mut mesh.positions {
-            *position = narrow(linear * widen(*position) + translation);
-        }
-        check_positions(&mesh.positions)?;
+        mesh.positions = map.apply(&self.positions)?;
         if let Some(Attribute::PerVertex(normals) | Attribute::PerCorner(normals)) = &mut mesh.normals {
-            let turn: DMat3 = linear.inverse().transpose();
+            let turn = map.linear.inverse().transpose();
             for normal in normals {
                 *normal = narrow((turn * widen(*normal)).normalize_or_zero());
             }
         }
-        if linear.determinant() < 0.0 {
+        if map.linear.determinant() < 0.0 {
             mesh.reverse_polygons();
         }
         Ok(mesh)
@@ -92,6 +81,36 @@ impl SurfaceMesh {
         }
         self.look_up_triangles();
     }
+}
+
+/// A checked transform that can be baked into vertices.
+pub(crate) struct Affine {
+    linear: DMat3,
+    translation: DVec3,
+}
+
+impl Affine {
+    pub fn new(linear: Mat3, translation: [f32; 3]) -> Result<Self, MeshError> {
+        let map = Self { linear: linear.as_dmat3(), translation: widen(translation) };
+        if !map.linear.is_finite() || !map.translation.is_finite() || map.linear.determinant() == 0.0 {
+            let found = (linear.to_cols_array_2d(), translation);
+            return Err(MeshError::bad_value("a transform", "finite, with no scale of 0", found));
+        }
+        Ok(map)
+    }
+
+    pub fn apply(&self, positions: &[[f32; 3]]) -> Result<Vec<[f32; 3]>, MeshError> {
+        let moved: Vec<_> = positions.iter().map(|&p| narrow(self.linear * widen(p) + self.translation)).collect();
+        check_positions(&moved)?;
+        Ok(moved)
+    }
+}
+
+pub(crate) fn scale_matrix(scale: [f32; 3]) -> Result<Mat3, MeshError> {
+    if !scale.iter().all(|factor| factor.is_finite() && *factor != 0.0) {
+        return Err(MeshError::bad_value("scale", "finite and not 0", scale));
+    }
+    Ok(Mat3::from_diagonal(scale.into()))
 }
 
 fn narrow(point: DVec3) -> [f32; 3] {

@@ -3,9 +3,11 @@
 mod hull;
 mod pose;
 mod search;
+mod shading;
 mod shape;
 mod space;
 mod surface;
+mod tetrahedra;
 mod weld;
 
 use proptest::test_runner::{Config, RngSeed};
