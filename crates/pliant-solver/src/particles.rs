@@ -14,7 +14,16 @@ use crate::Cpu;
 pub(crate) const PARTICLES_PER_TASK: usize = 4096;
 
 /// Speeds below this, in m/s, become zero, so that damping never reaches the denormals.
-const LEAST_SPEED: f32 = 1e-12;
+pub(crate) const LEAST_SPEED: f32 = 1e-12;
+
+/// One of a frame's equal substeps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Substep {
+    /// How many came before it in the frame.
+    pub index: u32,
+    /// How long each lasts, in seconds.
+    pub h: f32,
+}
 
 /// Positions, inverse masses and velocities, padded to whole blocks.
 ///

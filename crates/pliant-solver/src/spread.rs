@@ -84,6 +84,22 @@ impl<'a> Cpu<'a> {
         });
     }
 
+    /// As [`for_each_chunk`](Self::for_each_chunk), and lends each chunk its own one of `beside`.
+    pub fn for_each_chunk_beside<T: Send, U: Send>(
+        self,
+        items: &mut [T],
+        size: usize,
+        beside: &mut [U],
+        task: impl Fn(usize, &mut [T], &mut U) + Sync,
+    ) {
+        assert_eq!(items.len().div_ceil(size), beside.len(), "there is not one item beside each chunk");
+        let beside = Shared::new(beside);
+        // SAFETY: each chunk runs once, and has its own index in `beside`, which is in bounds.
+        self.for_each_chunk(items, size, |first, chunk| {
+            task(first, chunk, unsafe { &mut beside.chunk(first / size, 1)[0] })
+        });
+    }
+
     /// Calls `task` with each of `tasks`, its index, and all of `items` as cells.
     ///
     /// This serves coloured constraints, whose tasks reach scattered items. Keep what makes them disjoint next to the

@@ -1,0 +1,168 @@
+//! Solves whole threads at once, as two tridiagonal systems.
+//!
+//! Particle `i` has inverse mass `wᵢ`. At the predicted positions, link `i` to particle `i + 1` has direction `nᵢ`,
+//! length `lᵢ`, excess length `Cᵢ` and compliance `α`. First, the tensions `λ` (in kg·m) that close every link together:
+//!
+//! ```text
+//! (wᵢ + wᵢ₊₁ + α) λᵢ - wᵢ (nᵢ₋₁·nᵢ) λᵢ₋₁ - wᵢ₊₁ (nᵢ·nᵢ₊₁) λᵢ₊₁ = Cᵢ
+//! ```
+//!
+//! Applying `fᵢ = λᵢ nᵢ - λᵢ₋₁ nᵢ₋₁` directly would overshoot sideways under load, because a taut thread is a stiff
+//! string. So the displacements `Δ` come from a second system, in which tension is implicit (the geometric stiffness of
+//! Tournier et al., "Stable Constrained Dynamics", 2015), with `kᵢ = |λᵢ| / lᵢ`:
+//!
+//! ```text
+//! Δᵢ / wᵢ + kᵢ₋₁ (Δᵢ - Δᵢ₋₁) + kᵢ (Δᵢ - Δᵢ₊₁) = fᵢ
+//! ```
+//!
+//! The second is eliminated backwards, during the first one's back substitution, which saves a pass.
+
+use std::cell::Cell;
+
+use arrayvec::ArrayVec;
+use pliant_simd::{Lanes, Part, Row, Rows, Vec3, kernel};
+
+use super::LONGEST;
+use super::pack::{Bundles, Rung};
+use crate::cloth::link::{Compliance, TINY_SQUARE};
+
+/// Compliance as a share of a link's own inverse mass. A straight thread between two pins is singular without it.
+const RELATIVE_COMPLIANCE: f32 = 1e-6;
+
+pub(super) struct Input<'a> {
+    pub positions: &'a [Row],
+    pub links: Compliance,
+    pub bends: Compliance,
+    pub h: f32,
+}
+
+/// The working values of one knot. Each pass overwrites what the next no longer needs.
+#[derive(Clone, Copy)]
+struct Bead<L> {
+    inverse_mass: L,
+    /// The displacement that bending asks for.
+    shift: Vec3<L>,
+    /// The link that arrives from the knot before: its predicted vector, then its direction. At last, this knot's
+    /// displacement if the one before stayed still.
+    link: Vec3<L>,
+    inverse_length: L,
+    /// That link's tension, were all later ones zero.
+    tension: L,
+    /// The share of this link's tension that the one before feels, and then of the displacement before that this takes.
+    coupling: L,
+}
+
+kernel!(pub(super) fn solve = solve_lanes(bundles: &Bundles, input: &Input<'_>, velocities: &[Cell<Row>]));
+
+#[inline(always)]
+fn solve_lanes<L: Lanes>(bundles: &Bundles, input: &Input, velocities: &[Cell<Row>]) {
+    let mut beads = ArrayVec::<Bead<L>, LONGEST>::new();
+    for bundle in &bundles.0 {
+        for part in L::parts() {
+            gather(&bundle.rungs, input, velocities, part, &mut beads);
+            if bundle.has_bends && !input.bends.is_off() {
+                bend(&bundle.rungs, input.bends, part, &mut beads);
+            }
+            eliminate_tensions(&bundle.rungs, input.links, part, &mut beads);
+            eliminate_displacements(&mut beads);
+            scatter(&bundle.rungs, input.h, velocities, part, &beads);
+        }
+    }
+}
+
+#[inline(always)]
+fn gather<L: Lanes>(
+    rungs: &[Rung],
+    input: &Input,
+    velocities: &[Cell<Row>],
+    part: Part<L>,
+    beads: &mut ArrayVec<Bead<L>, LONGEST>,
+) {
+    beads.clear();
+    let (mut last_position, mut last_velocity, zero) = (Vec3::zero(), Vec3::zero(), L::zero());
+    for rung in rungs {
+        let (position, inverse_mass) = Rows::gather(input.positions, &rung.particles, part).columns();
+        let velocity = Rows::gather(velocities, &rung.particles, part).xyz();
+        let link = (position - last_position) + (velocity - last_velocity) * input.h;
+        beads.push(Bead {
+            inverse_mass,
+            shift: Vec3::zero(),
+            link,
+            inverse_length: zero,
+            tension: zero,
+            coupling: zero,
+        });
+        (last_position, last_velocity) = (position, velocity);
+    }
+}
+
+/// Corrects each pair of knots `i` and `i + 2` in turn.
+#[inline(always)]
+fn bend<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: &mut [Bead<L>]) {
+    for (first, rung) in rungs[..beads.len() - 2].iter().enumerate() {
+        let [near, middle, far] = &mut beads[first..first + 3] else { unreachable!() };
+        let rest = L::load(&rung.bend, part);
+        let (compliance, acts) = compliance.of(rest);
+        let span = (middle.link + far.link) - near.shift;
+        let length = (span.length_squared() + TINY_SQUARE).sqrt();
+        let softness = near.inverse_mass + far.inverse_mass + compliance;
+        let pull = span * ((length - rest) / (length * softness)).keep(acts & softness.gt(L::zero()));
+        near.shift += pull * near.inverse_mass;
+        far.shift = -pull * far.inverse_mass;
+    }
+}
+
+/// The forward sweep of the first system.
+#[inline(always)]
+fn eliminate_tensions<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: &mut [Bead<L>]) {
+    let [first, rest @ ..] = beads else { return };
+    first.link = Vec3::zero();
+    let (mut last, mut last_inverse_pivot, mut last_excess) = (*first, L::zero(), L::zero());
+    for (bead, rung) in rest.iter_mut().zip(rungs) {
+        let code = L::load(&rung.link, part);
+        let (compliance, acts) = compliance.of(code);
+        let vector = bead.link + (bead.shift - last.shift);
+        let length = (vector.length_squared() + TINY_SQUARE).sqrt();
+        bead.inverse_length = (L::splat(1.0) / length).keep(acts);
+        bead.link = vector * bead.inverse_length;
+
+        let off_diagonal = last.inverse_mass * last.link.dot(bead.link);
+        let diagonal = (last.inverse_mass + bead.inverse_mass) * (1.0 + RELATIVE_COMPLIANCE) + compliance;
+        bead.coupling = off_diagonal * last_inverse_pivot;
+        let pivot = (diagonal - bead.coupling * off_diagonal).max(diagonal * RELATIVE_COMPLIANCE);
+        last_inverse_pivot = (L::splat(1.0) / pivot).keep(acts & diagonal.gt(L::zero()));
+        last_excess = (length - code.abs()) + bead.coupling * last_excess;
+        bead.tension = last_excess * last_inverse_pivot;
+        last = *bead;
+    }
+}
+
+/// The back substitution of the first system, and the backward sweep of the second.
+#[inline(always)]
+fn eliminate_displacements<L: Lanes>(beads: &mut [Bead<L>]) {
+    // What the knots after this one hand back to it: tension, force, and the stiffness with which they hold it.
+    let (mut tension_after, mut force_after, mut stiffness_after) = (L::zero(), Vec3::zero(), L::zero());
+    for bead in beads.iter_mut().rev() {
+        let tension = bead.tension + tension_after;
+        tension_after = bead.coupling * tension;
+
+        let (pull, stiffness) = (bead.link * tension, tension.abs() * bead.inverse_length);
+        let mobility = bead.inverse_mass / (bead.inverse_mass * (stiffness + stiffness_after) + 1.0);
+        let displacement = (force_after - pull) * mobility;
+        bead.link = displacement;
+        bead.coupling = stiffness * mobility;
+        force_after = pull + displacement * stiffness;
+        stiffness_after = stiffness - stiffness * bead.coupling;
+    }
+}
+
+/// The forward substitution of the second system.
+#[inline(always)]
+fn scatter<L: Lanes>(rungs: &[Rung], h: f32, velocities: &[Cell<Row>], part: Part<L>, beads: &[Bead<L>]) {
+    let (mut displacement, rate) = (Vec3::zero(), 1.0 / h);
+    for (bead, rung) in beads.iter().zip(rungs) {
+        displacement = bead.link + displacement * bead.coupling;
+        let change = Rows::from_columns((displacement + bead.shift) * rate, L::zero());
+        (Rows::gather(velocities, &rung.particles, part) + change).scatter(velocities, &rung.particles, part);
+    }
+}
