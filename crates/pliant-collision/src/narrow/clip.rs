@@ -6,11 +6,13 @@
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::patch::{Candidate, Patch};
+use super::patch::{Candidate, Patch, TIE_FACTOR, tie_tilt};
 use crate::convex::{Face, Piece};
 
 /// Corners of the polygon being cut. Past this, as on a round cap, the corners that matter least are dropped.
 const MAX_CORNERS: usize = 32;
+/// The cosine of the angle, 37°, below which a face's corner is sharp.
+const SHARP: f64 = 0.8;
 
 /// A piece, and whether it is the second of its pair.
 #[derive(Clone, Copy)]
@@ -62,19 +64,27 @@ pub(super) fn against_face(reference: Side, face: &Face, incident: Side, margin:
         make_room(polygon, normal);
     }
 
-    let anchor = reference.piece.vertex(face.vertices.first().copied().unwrap_or(0));
-    let mut start = anchor;
-    for [from, to] in edges(face.vertices) {
-        let end = reference.piece.vertex(to);
-        let outward = (end - start).cross(normal);
-        // The slop spares corners that lie on the rim, as in a stack of equal boxes, from flickering in and out.
-        let rim = outward.dot(start) + patch.slop * outward.length();
+    // The slop spares corners that lie on the rim, as in a stack of equal boxes, from flickering in and out.
+    let mut trim = |on_rim: DVec3, outward: DVec3, [from, to]: [u32; 2]| {
+        let rim = outward.dot(on_rim) + patch.slop * outward.length();
         if polygon.iter().any(|corner| outward.dot(corner.at) > rim) {
             cut(polygon, |at| outward.dot(at) - rim, reference.label(from, to), spare);
             std::mem::swap(&mut polygon, &mut spare);
             make_room(polygon, normal);
         }
-        start = end;
+    };
+    let [anchor, last] =
+        [face.vertices.first(), face.vertices.last()].map(|end| reference.piece.vertex(*end.unwrap_or(&0)));
+    let (mut start, mut before) = (anchor, anchor - last);
+    for [from, to] in edges(face.vertices) {
+        let end = reference.piece.vertex(to);
+        let side = end - start;
+        trim(start, side.cross(normal), [from, to]);
+        // At a sharp corner, the slop of two sides would add up to a long spike.
+        if side.dot(before) < -SHARP * (side.length_squared() * before.length_squared()).sqrt() {
+            trim(start, -side, [from, from]);
+        }
+        (start, before) = (end, side);
     }
 
     patch.normal = if reference.second { -normal } else { normal };
@@ -120,8 +130,9 @@ fn make_room(polygon: &mut Polygon, normal: DVec3) {
     if polygon.is_full() {
         let at = |k: usize| polygon[k % MAX_CORNERS].at;
         let area = |k: usize| (at(k + 1) - at(k)).cross(at(k + MAX_CORNERS - 1) - at(k)).length_squared();
-        let deepest = (0..MAX_CORNERS).min_by(|&a, &b| normal.dot(at(a)).total_cmp(&normal.dot(at(b))));
-        let flattest = (0..MAX_CORNERS).filter(|&k| Some(k) != deepest).min_by(|&a, &b| area(a).total_cmp(&area(b)));
-        polygon.remove(flattest.unwrap_or(0));
+        let down = tie_tilt(normal) - normal;
+        let deepest = (0..MAX_CORNERS).max_by(|&a, &b| down.dot(at(a)).total_cmp(&down.dot(at(b))));
+        let flatter = |best: usize, next: usize| if area(next) * TIE_FACTOR < area(best) { next } else { best };
+        polygon.remove((0..MAX_CORNERS).filter(|&k| Some(k) != deepest).reduce(flatter).unwrap_or(0));
     }
 }

@@ -25,6 +25,9 @@ const ROCKING: f64 = 0.03;
 /// A triangle acting as a face may find points this many slops deeper than the way out. Deeper ones belong to a
 /// body that is beside the triangle, not on it.
 const SINKING: f64 = 5.0;
+/// A spike stuck in a seam can leave either triangle sideways by a short way. Where the mesh goes on in that
+/// direction, its points may be this many times deeper than that way is long.
+const SPIKE: f64 = 8.0;
 /// Directions gathered at a time. A further one sends the oldest on as a manifold of its own.
 const OPEN_PATCHES: usize = 16;
 
@@ -39,15 +42,8 @@ pub(super) struct Terrain<'a> {
 impl Terrain<'_> {
     /// Appends the manifolds against `body`, whose space is offsets from `origin`.
     pub fn contact(&self, body: &Piece, margin: f64, origin: DVec3, manifolds: &mut Vec<Manifold>) {
-        let known = manifolds.len();
-        let mut open = ArrayVec::<Patch, OPEN_PATCHES>::new();
-        let mut patch = Patch::new(super::SLOP * body.girth);
-        self.mesh.bvh().overlapping(&body.bounds_in(&self.frame).expanded(margin as f32), |triangle| {
-            patch.points.clear();
-            self.triangle_contact(triangle, body, margin, &mut patch);
-            if patch.points.is_empty() {
-                return;
-            }
+        let (known, mut open) = (manifolds.len(), ArrayVec::<Patch, OPEN_PATCHES>::new());
+        let mut gather = |patch: &Patch| {
             let place = open.iter().position(|other| other.normal.dot(patch.normal) > FACING).unwrap_or_else(|| {
                 if open.is_full() {
                     self.finish(&mut open.remove(0), origin, manifolds);
@@ -59,12 +55,27 @@ impl Terrain<'_> {
                 open[place].normal = patch.normal;
             }
             patch.points.iter().for_each(|&point| open[place].push(point));
+        };
+        let mut patch = Patch::new(super::SLOP * body.girth);
+        let (mut deepest, mut doubtful) = (f64::INFINITY, (0.0, Patch::new(patch.slop)));
+        self.mesh.bvh().overlapping(&body.bounds_in(&self.frame).expanded(margin as f32), |triangle| {
+            patch.points.clear();
+            self.triangle_contact(triangle, body, margin, &mut patch, &mut doubtful);
+            if !patch.points.is_empty() {
+                deepest = deepest.min(patch.separation());
+                gather(&patch);
+            }
         });
+        // An edge that lies along a seam can be doubted by the triangles on both sides. It must not sink for that.
+        if doubtful.0 < deepest - patch.slop && !doubtful.1.points.is_empty() {
+            gather(&doubtful.1);
+        }
         open.iter_mut().for_each(|patch| self.finish(patch, origin, manifolds));
         separate_ids(&mut manifolds[known..]);
     }
 
-    fn triangle_contact(&self, index: u32, body: &Piece, margin: f64, patch: &mut Patch) {
+    /// Fills `patch` with the points that are believed. `doubtful` keeps the deepest gap that was not, with its points.
+    fn triangle_contact(&self, index: u32, body: &Piece, margin: f64, patch: &mut Patch, doubtful: &mut (f64, Patch)) {
         let triangle = Piece::of_mesh(self.mesh, index, self.frame);
         let [reference, incident] = Side::pair(&triangle, body);
         let corners = [0, 1, 2].map(|corner| triangle.vertex(corner));
@@ -84,11 +95,16 @@ impl Terrain<'_> {
             return spread::around(&triangle, body, &gap, margin, patch);
         }
         clip::against_face(reference, &face, incident, margin, patch);
-        // Where the body crosses a ridge, it is the body's side that sets the normal, not this triangle.
+        let deepest = gap.distance.min(0.0) * (1.0 + SPIKE * rise) - SINKING * patch.slop;
+        patch.points.retain(|point| point.separation >= deepest);
+        if gap.distance < doubtful.0 && !patch.points.is_empty() {
+            *doubtful = (gap.distance, patch.clone());
+        }
+        // Where the body only passes over the triangle's rim, its own side sets the normal, unless it lies flat.
+        let lies_flat = !on_ridge && gap.normal.dot(face.normal) > FACING;
         let own_vertices = body.face(-face.normal).vertices;
         let is_own = |id: u64| own_vertices.iter().any(|&vertex| incident.label(vertex, vertex) == id);
-        let deepest = gap.distance - SINKING * patch.slop;
-        patch.points.retain(|point| point.separation >= deepest && (!on_ridge || is_own(point.id)));
+        patch.points.retain(|point| lies_flat || is_own(point.id));
     }
 
     /// The edge or corner of a triangle that is outermost along `direction`.

@@ -13,10 +13,20 @@ const CAPACITY: usize = 24;
 /// choose other points in every step.
 const TIE_TILT: f64 = 1e-3;
 /// For the same reason, a later candidate must score this many times more than an earlier one.
-const TIE_FACTOR: f64 = 1.01;
-/// Eight directions across a patch, none along the axes that boxes tend to line up with.
+pub(super) const TIE_FACTOR: f64 = 1.01;
+/// The width that a point must add for each metre that it lies higher. A point that touches then beats one that
+/// hovers just beyond it, and the far corner of a face tilted by under 14° still beats the points on the way there.
+const HEIGHT_COST: f64 = 4.0;
+/// With their opposites, eight directions across a patch, none along the axes that boxes tend to line up with.
 const COMPASS: [[f64; 2]; 4] = [[0.92, 0.39], [0.38, 0.93], [-0.39, 0.92], [-0.93, 0.38]];
 
+/// What to add to the downward direction of a patch, so that one point of a level patch is always the deepest.
+pub(super) fn tie_tilt(normal: DVec3) -> DVec3 {
+    let (u, v) = normal.any_orthonormal_pair();
+    (u * COMPASS[0][0] + v * COMPASS[0][1]) * TIE_TILT
+}
+
+#[derive(Clone)]
 pub(super) struct Patch {
     /// From the first piece to the second.
     pub normal: DVec3,
@@ -71,22 +81,10 @@ impl Patch {
         if self.points.len() < 2 {
             return;
         }
-        let tilt = self.normal.any_orthonormal_pair();
-        let tilt = (tilt.0 * COMPASS[0][0] + tilt.1 * COMPASS[0][1]) * TIE_TILT;
+        let tilt = tie_tilt(self.normal);
         self.promote(0, |point| point.position.dot(tilt) - point.separation);
-        let normal = self.normal;
         for kept in 1..self.points.len().min(Manifold::MAX_POINTS) {
-            let span = [0, 1, 2].map(|k| self.points[k.min(kept - 1)].position);
-            let (mut farthest, mut best) = (self.slop * self.slop, None);
-            for (index, point) in self.points.iter().enumerate().skip(kept) {
-                let [a, b, c] = span.map(|corner| (corner - point.position).reject_from_normalized(normal));
-                let [u, v, w] = if kept == 1 { [1.0, 0.0, 0.0] } else { Triangle::weights_nearest_origin([a, b, c]) };
-                let distance_squared = (a * u + b * v + c * w).length_squared();
-                if distance_squared > farthest {
-                    (farthest, best) = (distance_squared * TIE_FACTOR, Some(index));
-                }
-            }
-            match best {
+            match self.best_addition(kept) {
                 Some(index) => self.points.swap(kept, index),
                 None => return self.points.truncate(kept),
             }
@@ -108,6 +106,22 @@ impl Patch {
             *point = ContactPoint { position: origin + position, separation: separation as f32, id };
         }
         Some(Manifold { normal: self.normal.as_vec3(), count: self.points.len() as u32, points })
+    }
+
+    /// Which point adds most to the first `kept`, if any adds more than the slop.
+    fn best_addition(&self, kept: usize) -> Option<usize> {
+        let span = [0, 1, 2].map(|k| self.points[k.min(kept - 1)].position);
+        let (mut to_beat, mut best) = (f64::NEG_INFINITY, None);
+        for (index, point) in self.points.iter().enumerate().skip(kept) {
+            let [a, b, c] = span.map(|corner| (corner - point.position).reject_from_normalized(self.normal));
+            let [u, v, w] = if kept == 1 { [1.0, 0.0, 0.0] } else { Triangle::weights_nearest_origin([a, b, c]) };
+            let widening = (a * u + b * v + c * w).length();
+            let score = widening - HEIGHT_COST * point.separation;
+            if widening > self.slop && score > to_beat {
+                (to_beat, best) = (score + (TIE_FACTOR - 1.0) * widening, Some(index));
+            }
+        }
+        best
     }
 
     /// Keeps the deepest point and the outermost one in each of eight directions.
