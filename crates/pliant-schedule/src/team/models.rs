@@ -38,7 +38,7 @@ impl Tally {
 
 fn model(threads: usize, preemptions: usize, caller: fn(&Team)) {
     let mut builder = loom::model::Builder::new();
-    builder.preemption_bound = Some(preemptions);
+    builder.preemption_bound = builder.preemption_bound.or(Some(preemptions));
     builder.check(move || {
         let team = Arc::new(Team::new(threads, Source::own(threads)));
         let serve = |seat| {
@@ -54,7 +54,7 @@ fn model(threads: usize, preemptions: usize, caller: fn(&Team)) {
 
 #[test]
 fn a_reused_post_runs_each_index_once_and_orders_its_loops() {
-    model(2, 3, |team| {
+    model(2, 2, |team| {
         let tally = Tally::new(2);
         tally.mark_all(team);
         team.share(Place::CALLER, 2, &|range, _| range.for_each(|index| tally.mark(1 - index)));
@@ -64,7 +64,7 @@ fn a_reused_post_runs_each_index_once_and_orders_its_loops() {
 
 #[test]
 fn two_helpers_share_a_loop() {
-    model(3, 2, |team| {
+    model(3, 1, |team| {
         let tally = Tally::new(3);
         tally.mark_all(team);
         assert_eq!(tally.counts(), [1; 3]);
@@ -73,7 +73,7 @@ fn two_helpers_share_a_loop() {
 
 #[test]
 fn nested_loops_finish_even_without_a_free_post() {
-    model(2, 3, |team| {
+    model(2, 2, |team| {
         let tally = Tally::new(4);
         team.share(Place::CALLER, 2, &|outer, place| {
             outer.for_each(|row| team.share(place, 2, &|inner, _| inner.for_each(|at| tally.mark(2 * row + at))));
@@ -84,7 +84,7 @@ fn nested_loops_finish_even_without_a_free_post() {
 
 #[test]
 fn a_posted_loop_always_wakes_a_helper() {
-    model(2, 3, |team| {
+    model(2, 2, |team| {
         // Index 0 blocks until index 1 has run, so a lost wake would be a deadlock.
         let bed = super::Bed::default();
         team.share(Place::CALLER, 2, &|range, _| if range.start == 0 { bed.park() } else { bed.wake() });

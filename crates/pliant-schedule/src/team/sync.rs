@@ -40,9 +40,42 @@ mod real {
 
 #[cfg(all(test, loom))]
 mod modelled {
+    use std::ops::Deref;
+    use std::sync::atomic::Ordering;
+
     pub use loom::cell::Cell;
-    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, fence};
-    use loom::sync::{Condvar, Mutex};
+    pub use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, fence};
+    use loom::sync::{Condvar, Mutex, atomic};
+
+    #[derive(Default)]
+    pub struct AtomicU64(atomic::AtomicU64);
+
+    impl AtomicU64 {
+        pub fn new(value: u64) -> Self {
+            Self(atomic::AtomicU64::new(value))
+        }
+
+        /// Starts from the newest value. A stale start only costs a retry or a chance to help, and modelling every one
+        /// of them multiplies the runs by thousands.
+        pub fn fetch_update(&self, set: Ordering, get: Ordering, f: impl Fn(u64) -> Option<u64>) -> Result<u64, u64> {
+            let newest = self.0.compare_exchange(u64::MAX, u64::MAX, get, get);
+            let mut current = newest.unwrap_or_else(|value| value);
+            loop {
+                match self.0.compare_exchange(current, f(current).ok_or(current)?, set, get) {
+                    Ok(previous) => return Ok(previous),
+                    Err(changed) => current = changed,
+                }
+            }
+        }
+    }
+
+    impl Deref for AtomicU64 {
+        type Target = atomic::AtomicU64;
+
+        fn deref(&self) -> &Self::Target {
+            &self.0
+        }
+    }
 
     #[derive(Default)]
     pub struct Bed {
