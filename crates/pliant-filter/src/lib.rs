@@ -3,9 +3,11 @@
 
 extern crate alloc;
 
+mod element;
 mod pair;
 mod side;
 
+pub use element::{ElementFilter, ElementFilterError, ElementFilterSet, ElementGroups, Elements, Feature, FilterKey};
 pub use pair::{
     ActorKind, Attributes, Decision, FilterData, FilterObject, PairFilter, PairFlags, Reason, Relation, Verdict,
     group_mask_shader,

@@ -1,5 +1,7 @@
 //! Filters against plain statements of the rules.
 
+mod elements;
+mod oracle;
 mod pairs;
 
 use proptest::test_runner::{Config, RngSeed};
