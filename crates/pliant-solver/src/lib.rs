@@ -3,8 +3,11 @@
 pub mod cloth;
 pub mod obstacle;
 
+pub mod elastic;
 mod particles;
+pub mod shell;
 mod spread;
+pub mod volume;
 
 pub use particles::{Particles, ParticlesMut, ParticlesRef, Substep};
 pub use pliant_simd::{Row, Simd};

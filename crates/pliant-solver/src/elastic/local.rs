@@ -1,0 +1,52 @@
+//! The explicit substep: `v += h f(x + τ v) / m`.
+//!
+//! Looking ahead by `τ` is Rayleigh's stiffness damping at no cost: a vibration of frequency `ω` gets the damping ratio
+//! `τ ω / 2`, which calms single elements and hardly touches the body's wobble. The step is stable while
+//! `(h ω)² (1 + 2 τ / h) < 4` for the fastest vibration.
+
+use super::{Outcome, Purpose, Substep, field};
+use crate::{ParticlesMut, Row};
+
+/// `τ / h`. It gives the fastest vibration a damping ratio near 0.2, and costs a fifth of the stable step.
+const LOOK_AHEAD: f32 = 0.25;
+
+/// The greatest `h ω` to take. The bound is 1.63, and `ω` is only an estimate.
+pub(super) const STABLE_STEP: f32 = 1.58;
+
+#[derive(Clone, Debug)]
+pub(super) struct Local {
+    points: Vec<Row>,
+    forces: Vec<Row>,
+}
+
+impl Local {
+    pub fn new(rows: usize) -> Self {
+        Self { points: vec![[0.0; 4]; rows], forces: vec![[0.0; 4]; rows] }
+    }
+
+    pub fn solve(&mut self, substep: &mut Substep, particles: &mut ParticlesMut) -> Outcome {
+        let Substep { cpu, h, .. } = *substep;
+        field::combine(&mut self.points, particles.positions, LOOK_AHEAD * h, substep.previous);
+        self.forces.fill([0.0; 4]);
+        let purpose = Purpose::Local { headroom: headroom(substep.model.frequency(), h) };
+        let stiffening = substep.model.add_forces(cpu, &self.points, purpose, &mut self.forces);
+
+        // The forces have no torque about the points ahead, so they have a little about the true ones.
+        substep.inertia.fit(cpu.simd, particles.positions);
+        substep.inertia.balance(cpu.simd, &mut self.forces);
+
+        for ((velocity, position), force) in
+            particles.velocities.iter_mut().zip(&*particles.positions).zip(&self.forces)
+        {
+            let gain = h * position[3];
+            *velocity = std::array::from_fn(|k| velocity[k] + gain * force[k]);
+        }
+        Outcome { stiffening, iterations: 0, refactorised: false, converged: true }
+    }
+}
+
+/// How many times stiffer a body of that fastest `frequency` could be and still be stable in substeps of `h`.
+pub(super) fn headroom(frequency: f32, h: f32) -> f32 {
+    let ratio = STABLE_STEP / (h * frequency);
+    ratio * ratio
+}

@@ -1,0 +1,101 @@
+//! From deformation `F` to first Piola-Kirchhoff stress `P`.
+
+use pliant_simd::{Lanes, Mask, Mat3};
+
+use super::Solid;
+use crate::elastic::Purpose;
+use crate::elastic::polar::{inner, nearest_rotation, select};
+
+/// The share of its volume below which a neo-Hookean element resists no harder, so that it can pass through zero.
+const LEAST_VOLUME: f32 = 0.2;
+
+/// `|F|²` below which a neo-Hookean element is also pushed apart along its nearest rotation: half its size every way.
+/// Without that push, a point would be a stable shape.
+const COLLAPSED: f32 = 0.75;
+
+/// How a solid's stress follows from its strain. The two agree while strains are small.
+///
+/// Below, `F` is the deformation, `R` its rotation, `J` its determinant, and `λ` and `μ` are Lamé's parameters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Law {
+    /// Hooke's law in each element's own turned frame: `P = 2 μ (F - R) + λ tr(Rᵀ F - I) R`.
+    #[default]
+    Corotational,
+    /// Rubber and flesh, which yield in tension, harden in compression and keep their volume at any strain:
+    /// `P = μ (F - F⁻ᵀ) + λ (J - 1) J F⁻ᵀ`.
+    NeoHookean,
+}
+
+/// Lamé's `λ` and `μ`, in the modulus's unit.
+pub(super) fn lame(youngs_modulus: f32, poisson_ratio: f32) -> [f64; 2] {
+    let (modulus, ratio) = (f64::from(youngs_modulus), f64::from(poisson_ratio));
+    [modulus * ratio / ((1.0 + ratio) * (1.0 - 2.0 * ratio)), modulus / (2.0 * (1.0 + ratio))]
+}
+
+/// A law with its numbers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stress {
+    law: Law,
+    lambda: f32,
+    mu: f32,
+    purpose: Purpose,
+}
+
+impl Stress {
+    pub fn new(solid: Solid, purpose: Purpose) -> Self {
+        let [lambda, mu] = lame(solid.youngs_modulus, solid.poisson_ratio).map(|parameter| parameter as f32);
+        Self { law: solid.law, lambda, mu, purpose }
+    }
+
+    /// `weight P`, and how many times stiffer than at rest the element is.
+    #[inline(always)]
+    pub fn at<L: Lanes>(self, f: Mat3<L>, weight: L) -> (Mat3<L>, L) {
+        let (stress, stiffening) = match self.law {
+            Law::Corotational => (self.corotational(f, weight), L::splat(1.0)),
+            Law::NeoHookean => self.neo_hookean(f, weight),
+        };
+        (if self.purpose == Purpose::Global { without_torque(stress, f) } else { stress }, stiffening)
+    }
+
+    #[inline(always)]
+    fn corotational<L: Lanes>(self, f: Mat3<L>, weight: L) -> Mat3<L> {
+        let rotation = nearest_rotation(f);
+        let strain = f - rotation;
+        strain * (weight * (2.0 * self.mu)) + rotation * (weight * self.lambda * inner(rotation, strain))
+    }
+
+    #[inline(always)]
+    fn neo_hookean<L: Lanes>(self, f: Mat3<L>, weight: L) -> (Mat3<L>, L) {
+        let Self { lambda, mu, .. } = self;
+        let cofactors = f.cofactors();
+        let (volume, size) = (f.x.dot(cofactors.x), inner(f, f));
+        let inverse_volume = L::splat(1.0) / volume.max(L::splat(LEAST_VOLUME));
+        let tension = (volume - 1.0) * lambda - inverse_volume * mu;
+
+        // The terms of the energy's second derivative, each averaged over directions.
+        let bulk = (inverse_volume * inverse_volume * mu + lambda) * inner(cofactors, cofactors) * (1.0 / 3.0);
+        let twist = (tension + mu).abs() * (size * (1.0 / 3.0)).sqrt();
+        let stiffening = (bulk + twist + mu) * (1.0 / (lambda + 2.0 * mu));
+        let weight = match self.purpose {
+            Purpose::Local { headroom } => weight * (L::splat(headroom) / stiffening).min(L::splat(1.0)),
+            Purpose::Global => weight,
+        };
+
+        let stress = f * (weight * mu) + cofactors * (weight * tension);
+        let collapsed = size.lt(L::splat(COLLAPSED));
+        if !collapsed.any() {
+            return (stress, stiffening);
+        }
+        let push = (size * (1.0 / COLLAPSED) - 1.0) * weight * (2.0 * mu);
+        (select(collapsed, stress + nearest_rotation(f) * push, stress), stiffening)
+    }
+}
+
+/// Exact for a small strain. At a large one, the torque is too small a share of the stress to matter.
+#[inline(always)]
+fn without_torque<L: Lanes>(stress: Mat3<L>, f: Mat3<L>) -> Mat3<L> {
+    let torque = f.x.cross(stress.x) + f.y.cross(stress.y) + f.z.cross(stress.z);
+    let turn = torque * (L::splat(1.5) / inner(f, f).max(L::splat(3.0)));
+    stress - Mat3::new(turn.cross(f.x), turn.cross(f.y), turn.cross(f.z))
+}

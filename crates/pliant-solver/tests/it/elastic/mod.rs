@@ -1,0 +1,5 @@
+mod landing;
+mod laws;
+mod rig;
+mod shells;
+mod volumes;

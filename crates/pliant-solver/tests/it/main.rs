@@ -1,0 +1,3 @@
+//! The solver's kernels against theory and against their one-lane reference.
+
+mod elastic;
