@@ -1,0 +1,12 @@
+//! Attachments against a plain statement of the rules.
+
+mod auto;
+mod flat;
+mod oracle;
+mod typed;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
