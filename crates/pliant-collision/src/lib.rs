@@ -7,7 +7,7 @@ mod placed;
 mod query;
 
 pub use self::broad::{BroadPhase, Extent, Mobility, ProxyId, ProxyPair};
-pub use self::narrow::{ContactPair, ContactPoint, Manifold, collide};
+pub use self::narrow::{ContactPoint, Manifold, collide};
 pub use self::placed::Placed;
 pub use self::query::{
     Hit, Impact, Separation, SurfacePoint, Sweep, cast_ray, cast_shape, closest_points, overlaps, signed_distance,

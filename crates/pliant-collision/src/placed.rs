@@ -48,14 +48,6 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// The inner and outer radius, in metres. What has no inside leaves the inner one to its partner: it is infinite.
-    pub(crate) fn radii(&self) -> [f32; 2] {
-        match self.form {
-            Form::Shape(shape) if shape.inner_radius() > 0.0 => [shape.inner_radius(), shape.outer_radius()],
-            _ => [f32::INFINITY; 2],
-        }
-    }
-
     pub(crate) fn is_plane(&self) -> bool {
         matches!(self.form, Form::Shape(shape) if matches!(shape.kind(), ShapeKind::Plane))
     }

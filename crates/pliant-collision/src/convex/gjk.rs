@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 use pliant_geometry::Triangle;
 
-use super::{Gap, Piece};
+use super::{Core, Gap, Piece};
 
 /// The search ends when its bounds on the distance agree to this share.
 const AGREEMENT: f64 = 1e-10;
@@ -51,8 +51,7 @@ pub(super) enum Outcome {
 }
 
 pub(super) fn search(a: &Piece, b: &Piece, limit: f64) -> Outcome {
-    let mut nearest = Vertex::farthest(a, b, a.center() - b.center());
-    let mut simplex = Simplex::from_iter([nearest]);
+    let (mut nearest, mut simplex) = start(a, b);
     for _ in 0..MAX_ROUNDS {
         let (v, squared) = (nearest.at, nearest.at.length_squared());
         if simplex.iter().any(|vertex| squared <= TOUCHING * TOUCHING * vertex.at.length_squared()) {
@@ -79,6 +78,18 @@ pub(super) fn search(a: &Piece, b: &Piece, limit: f64) -> Outcome {
     Outcome::Apart(Gap { distance, normal, point: nearest.on_first })
 }
 
+/// The first simplex and its nearest point. For a ball on a mesh, that can be the answer at once.
+#[inline]
+fn start(a: &Piece, b: &Piece) -> (Vertex, Simplex) {
+    if let (Core::Triangle(..), Core::Point) = (&a.core, &b.core) {
+        let corners =
+            [0, 1, 2].map(|k| a.vertex(k)).map(|on_first| Vertex { at: b.frame.position - on_first, on_first });
+        return needed(Vertex::nearest_between(corners), corners);
+    }
+    let first = Vertex::farthest(a, b, a.center() - b.center());
+    (first, Simplex::from_iter([first]))
+}
+
 /// The nearest point once `new` is added, and the vertices that it needs. It always needs `new`.
 #[inline]
 fn step(simplex: &Simplex, new: Vertex) -> (Vertex, Simplex) {
@@ -93,7 +104,11 @@ fn step(simplex: &Simplex, new: Vertex) -> (Vertex, Simplex) {
             best = other;
         }
     }
-    let ((nearest, weights), corners) = best;
+    needed(best.0, best.1)
+}
+
+#[inline]
+fn needed((nearest, weights): (Vertex, [f64; 3]), corners: [Vertex; 3]) -> (Vertex, Simplex) {
     (nearest, (0..3).filter(|&k| weights[k] > 0.0).map(|k| corners[k]).collect())
 }
 

@@ -92,8 +92,7 @@ pub(super) fn against_face(reference: Side, face: &Face, incident: Side, margin:
     for corner in polygon.iter() {
         let separation = normal.dot(corner.at - anchor) - reference.piece.radius - incident.piece.radius;
         if separation <= margin {
-            let position = corner.at - normal * (incident.piece.radius + 0.5 * separation);
-            patch.push(Candidate { position, separation, id: corner.id });
+            patch.push(Candidate::under(corner.at, normal, incident.piece.radius, separation, corner.id));
         }
     }
 }

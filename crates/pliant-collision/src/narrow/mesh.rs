@@ -13,12 +13,11 @@ use pliant_geometry::TriangleMesh;
 
 use super::Manifold;
 use super::clip::{self, Side};
-use super::patch::Patch;
+use super::patch::{Candidate, Patch};
 use super::spread::{self, FACING, Feature};
 use crate::convex::{Face, Frame, Gap, Piece};
 
-/// The slope, in radians, below which a mesh counts as level. It covers vertices rounded to `f32`.
-const LEVEL: f64 = 1e-3;
+const LEVEL: f64 = TriangleMesh::LEVEL as f64;
 /// The slope allowed under an edge or face that lies along a ridge. Its higher parts must keep their contacts, or it
 /// would rock from end to end.
 const ROCKING: f64 = 0.03;
@@ -85,8 +84,14 @@ impl Terrain<'_> {
         if height - body.radius > margin {
             return;
         }
-        if height > -SINKING * patch.slop && is_over(&corners, &face, lowest) {
-            return clip::against_face(reference, &face, incident, margin, patch);
+        // Most triangles are settled without finding the gap, as long as the body has not sunk through their plane.
+        if height > -SINKING * patch.slop {
+            let prism = Prism::new(&corners, &face);
+            if self.mesh.is_sheltered(index, face.vertices[1] == 2) {
+                return prism.hold_vertices(incident, margin, patch);
+            } else if prism.contains(lowest, 0.0) {
+                return clip::against_face(reference, &face, incident, margin, patch);
+            }
         }
         let Some(gap) = Gap::between(&triangle, body, margin) else { return };
         let rim = self.rim(index, gap.normal);
@@ -159,9 +164,38 @@ impl Rim<'_> {
     }
 }
 
-fn is_over(corners: &[DVec3; 3], face: &Face, point: DVec3) -> bool {
-    let [a, b, c] = [0, 1, 2].map(|k| corners[face.vertices[k] as usize] - point);
-    [a.cross(b), b.cross(c), c.cross(a)].iter().all(|area| area.dot(face.normal) > 0.0)
+/// The space over and under a triangle.
+struct Prism {
+    up: DVec3,
+    corners: [DVec3; 3],
+    /// Out through the side from each corner to the next, as long as that side.
+    outward: [DVec3; 3],
+}
+
+impl Prism {
+    fn new(corners: &[DVec3; 3], face: &Face) -> Self {
+        let [a, b, c] = [0, 1, 2].map(|k| corners[face.vertices[k] as usize]);
+        Self { up: face.normal, corners: [a, b, c], outward: [b - a, c - b, a - c].map(|side| side.cross(face.normal)) }
+    }
+
+    fn contains(&self, point: DVec3, slop: f64) -> bool {
+        self.corners.iter().zip(&self.outward).all(|(&corner, outward)| {
+            let excess = outward.dot(point - corner);
+            excess <= 0.0 || excess * excess <= slop * slop * outward.length_squared()
+        })
+    }
+
+    /// Fills `patch` with the vertices of the body's lowest face that are in the prism.
+    fn hold_vertices(&self, body: Side, margin: f64, patch: &mut Patch) {
+        patch.normal = self.up;
+        for &vertex in body.piece.face(-self.up).vertices {
+            let (spot, radius) = (body.piece.vertex(vertex), body.piece.radius);
+            let separation = self.up.dot(spot - self.corners[0]) - radius;
+            if separation <= margin && self.contains(spot, patch.slop) {
+                patch.push(Candidate::under(spot, self.up, radius, separation, body.label(vertex, vertex)));
+            }
+        }
+    }
 }
 
 /// Changes any id that an earlier manifold has too, as when a ball lies in a shallow groove.

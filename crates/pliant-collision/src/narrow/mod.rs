@@ -8,13 +8,11 @@ mod boxes;
 mod clip;
 mod manifold;
 mod mesh;
-mod pair;
 mod patch;
 mod spread;
 
 pub use self::manifold::{ContactPoint, Manifold};
 use self::mesh::Terrain;
-pub use self::pair::ContactPair;
 use self::patch::Patch;
 use crate::Placed;
 use crate::convex::Core;
@@ -29,26 +27,6 @@ const SLOP: f64 = 0.01;
 /// meshes make no contacts with each other, and neither do boxes that only graze rim to rim. The result depends on
 /// the arguments alone, and nothing is allocated unless `manifolds` must grow.
 pub fn collide(a: Placed<'_>, b: Placed<'_>, margin: f32, manifolds: &mut Vec<Manifold>) {
-    collide_into(a, b, margin, manifolds);
-}
-
-/// Where a pair's manifolds go.
-trait Sink {
-    fn one(&mut self, manifold: Manifold);
-    fn several(&mut self) -> &mut Vec<Manifold>;
-}
-
-impl Sink for Vec<Manifold> {
-    fn one(&mut self, manifold: Manifold) {
-        self.push(manifold);
-    }
-
-    fn several(&mut self) -> &mut Self {
-        self
-    }
-}
-
-fn collide_into(a: Placed<'_>, b: Placed<'_>, margin: f32, sink: &mut dyn Sink) {
     let (origin, margin) = (a.pose.translation, f64::from(margin));
     match (&a.parts(origin), &b.parts(origin)) {
         (Parts::One(a), Parts::One(b)) => {
@@ -59,20 +37,13 @@ fn collide_into(a: Placed<'_>, b: Placed<'_>, margin: f32, sink: &mut dyn Sink) 
                 }
                 _ => spread::contact(a, b, margin, &mut patch),
             }
-            if let Some(manifold) = patch.finish(origin) {
-                sink.one(manifold);
-            }
+            manifolds.extend(patch.finish(origin));
         }
         (first @ Parts::One(body), &Parts::Mesh(mesh, frame))
         | (first @ &Parts::Mesh(mesh, frame), Parts::One(body))
             if !matches!(body.core, Core::HalfSpace) =>
         {
-            Terrain { mesh, frame, second: matches!(first, Parts::One(_)) }.contact(
-                body,
-                margin,
-                origin,
-                sink.several(),
-            );
+            Terrain { mesh, frame, second: matches!(first, Parts::One(_)) }.contact(body, margin, origin, manifolds);
         }
         _ => {}
     }

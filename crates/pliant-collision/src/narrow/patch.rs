@@ -44,6 +44,12 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// The point under a spot of a core with this `radius`, whose surface is `separation` above a face.
+    #[inline]
+    pub fn under(spot: DVec3, up: DVec3, radius: f64, separation: f64, id: u64) -> Self {
+        Self { position: spot - up * (radius + 0.5 * separation), separation, id }
+    }
+
     pub fn across(gap: &Gap, id: u64) -> Self {
         Self { position: gap.point + gap.normal * (0.5 * gap.distance), separation: gap.distance, id }
     }

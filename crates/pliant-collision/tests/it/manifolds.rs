@@ -3,12 +3,12 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::{DVec3, Vec3};
-use pliant_collision::{ContactPair, Manifold, closest_points};
+use pliant_collision::{Manifold, closest_points};
 use pliant_geometry::{Pose, Shape, math};
 use proptest::prelude::*;
 
 use crate::seeded;
-use crate::solids::{FAR, Solid, corners, cube, drum, girth, pair, point, solid};
+use crate::solids::{FAR, Solid, corners, cube, drum, girth, pair, solid};
 
 pub fn ids(manifolds: &[Manifold]) -> Vec<u64> {
     let mut ids: Vec<_> = manifolds.iter().flat_map(Manifold::points).map(|point| point.id).collect();
@@ -105,28 +105,5 @@ proptest! {
         let (points, radius) = body.core();
         let expected = points.iter().map(|point| point.y - radius - FAR.y - height).fold(f64::MAX, f64::min);
         prop_assert!((f64::from(deepest(&plane.collide(&body, 1.0))) - expected).abs() < 2e-3 * 0.02);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn a_reused_manifold_follows_the_shapes(which in 0..6usize, drift in point(), spin in point()) {
-        let (mut floor, mut body) = (Solid::new(cube(9.0), FAR - DVec3::Y * 4.5), resting_shapes()[which].0.clone());
-        let mut pair = ContactPair::default();
-        for _ in 0..50 {
-            floor = floor.moved(drift * 0.1);
-            body = body.moved(drift * 0.1001);
-            body.pose.rotation = math::integrate(body.pose.rotation, spin * 1e-4);
-            pair.update(floor.placed(), body.placed(), 0.02);
-            for point in pair.manifolds()[0].points() {
-                let on_body = point.position + DVec3::Y * f64::from(0.5 * point.separation);
-                let height = floor.distance_to(on_body);
-                prop_assert!(body.distance_to(on_body).abs() < 1e-3 && (height - point.separation).abs() < 2e-5);
-            }
-        }
-        pair.update(floor.placed(), body.moved(Vec3::Y).placed(), 0.02);
-        prop_assert_eq!(pair.manifolds(), []);
     }
 }

@@ -16,7 +16,7 @@ const BUMP: f64 = 1e-4;
 /// What rounding to `f32` may move a point by, with room to spare, as a share of its distance from the origin.
 const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 /// Up to this many vertices, trying them all finds the farthest sooner than walking along edges.
-const SCAN_LIMIT: usize = 24;
+const SCAN_LIMIT: u32 = 24;
 
 /// A convex polyhedron with its coplanar faces merged. Made by [`Shape::convex_hull`](crate::Shape::convex_hull).
 #[derive(Clone, Debug, PartialEq)]
@@ -170,11 +170,11 @@ impl ConvexHull {
     pub fn support(&self, direction: DVec3) -> u32 {
         let reach = |vertex: u32| (self.vertices[vertex as usize].as_dvec3().dot(direction), vertex);
         let farther = |best: (f64, u32), next: (f64, u32)| if next.0 > best.0 { next } else { best };
-        let stride = self.vertices.len().div_ceil(SCAN_LIMIT);
-        let mut best = (0..self.vertices.len() as u32).step_by(stride).map(reach).fold((f64::MIN, 0), farther);
-        if stride == 1 {
-            return best.1;
+        let count = self.vertices.len() as u32;
+        if count <= SCAN_LIMIT {
+            return (0..count).map(reach).fold((f64::MIN, 0), farther).1;
         }
+        let mut best = (0..count).step_by(count.div_ceil(SCAN_LIMIT) as usize).map(reach).fold((f64::MIN, 0), farther);
         loop {
             let next = self.neighbors.of(best.1).iter().copied().map(reach).fold(best, farther);
             if next.1 == best.1 {
