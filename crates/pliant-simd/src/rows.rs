@@ -90,6 +90,12 @@ impl<L: Lanes> Rows<L> {
         Self(L::read_rows(row))
     }
 
+    /// Hands over the row of each lane of one register, counted from 0.
+    #[inline(always)]
+    pub fn for_each(self, put: impl FnMut(usize, Row)) {
+        L::write_rows(self.0, put);
+    }
+
     /// Reads one part of 16 consecutive rows.
     #[inline(always)]
     pub fn load(rows: &[impl RowSlot; LANES], part: Part<L>) -> Self {

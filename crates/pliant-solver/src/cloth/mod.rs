@@ -8,6 +8,7 @@
 //! A [`ClothLayout`] is derived once from a fabric and shared. A [`ClothSolver`] is one cloth's own.
 
 mod air;
+mod carry;
 mod layout;
 mod link;
 mod sets;

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use pliant_simd::Row;
 
-use super::layout::{ClothLayout, Group};
+use super::carry::{self, CARRIED};
+
+use super::layout::ClothLayout;
 use super::link::{Compliance, Stiffness};
+use super::sets::Law;
 use super::substeps::{self, Governor};
-use crate::particles::PARTICLES_PER_TASK;
 use crate::{Cpu, ParticlesMut, ParticlesRef};
 
-/// The share of its last correction with which an irregular mesh's particle begins the next. It stands in for the
-/// tension that a link-by-link solve forgets; twice this is unstable.
-const CARRIED_CORRECTION: f32 = 0.3;
+/// The share by which an irregular mesh's links shorten freely. Triangles that keep every edge exactly can fold only
+/// along straight lines of edges, and the cloth would lock like cardboard; real cloth buckles between the particles.
+const IRREGULAR_SLACK: f32 = 0.1;
 
 /// The fabric model of one cloth: its stiffness, and what it remembers between substeps.
 ///
@@ -81,30 +83,27 @@ impl ClothSolver {
     /// Changes velocities so that the constraints hold at the end of the substep.
     pub fn solve(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
         let (layout, stiffness, h) = (&*self.layout, &self.stiffness, self.h);
-        let stretch = Compliance::new(stiffness.vertical, stiffness.horizontal, h);
-        let (shear, bend) = (Compliance::uniform(stiffness.shear, h), Compliance::uniform(stiffness.bend, h));
-        let solve = |group: &Group, particles: &mut ParticlesMut, compliance| {
-            group.sets.solve(cpu, particles, compliance, h);
-            if let Some(threads) = &group.threads {
-                threads.solve(cpu, particles, compliance, bend, h);
-            }
-        };
-
-        // From soft to hard, since the last to be solved is kept best.
         if self.tethers {
             layout.tethers.solve(cpu, particles, &mut self.anchors, h);
         }
-        layout.bend.solve(cpu, particles, bend, h);
-        solve(&layout.shear, particles, shear);
-        // A carried correction would stiffen a spring.
-        if layout.woven || !stiffness.is_inextensible() {
-            self.corrections.clear();
-            solve(&layout.stretch, particles, stretch);
-        } else {
+
+        // Carrying multiplies every steady force, so springs are weakened to come out at their real stiffness.
+        let carries = layout.threads.is_none() && stiffness.is_inextensible();
+        let spring = |stiffness: f32| Compliance::uniform(if carries { stiffness * (1.0 - CARRIED) } else { stiffness }, h);
+        let (bend, shear) = (spring(stiffness.bend), spring(stiffness.shear));
+        let stretch = Compliance::new(stiffness.vertical, stiffness.horizontal, h);
+        // From soft to hard, since the last to be solved is kept best.
+        let laws = [(bend, 0.0), (shear, IRREGULAR_SLACK), (stretch, IRREGULAR_SLACK)];
+        let laws = laws.map(|(compliance, slack)| Law { compliance, slack });
+        if carries {
             self.corrections.resize(particles.velocities.len(), [0.0; 4]);
-            carry(cpu, particles, &mut self.corrections);
-            solve(&layout.stretch, particles, stretch);
-            remember(cpu, particles, &mut self.corrections);
+            carry::around(cpu, particles, &mut self.corrections, |particles| layout.sets.solve(cpu, particles, laws, h));
+        } else {
+            self.corrections.clear();
+            layout.sets.solve(cpu, particles, laws, h);
+        }
+        for (threads, compliance) in layout.threads.iter().flatten().zip([shear, stretch]) {
+            threads.solve(cpu, particles, compliance, bend, h);
         }
     }
 
@@ -115,23 +114,4 @@ impl ClothSolver {
         let strain = self.layout.gauge.read(cpu.simd, particles.positions, &self.stiffness);
         self.governor.observe(strain, dt, self.h);
     }
-}
-
-/// Adds a share of each last correction to the velocities, and leaves the velocities from before in its place.
-fn carry(cpu: Cpu, particles: &mut ParticlesMut, corrections: &mut [Row]) {
-    cpu.for_each_chunk_pair(particles.velocities, corrections, PARTICLES_PER_TASK, |_, velocities, corrections| {
-        for (velocity, correction) in velocities.as_flattened_mut().iter_mut().zip(corrections.as_flattened_mut()) {
-            (*velocity, *correction) = (*velocity + CARRIED_CORRECTION * *correction, *velocity);
-        }
-    });
-}
-
-/// Turns the velocities that [`carry`] left into the corrections made since.
-fn remember(cpu: Cpu, particles: &mut ParticlesMut, corrections: &mut [Row]) {
-    cpu.for_each_chunk_pair(particles.velocities, corrections, PARTICLES_PER_TASK, |_, velocities, before| {
-        for (velocity, before) in velocities.as_flattened().iter().zip(before.as_flattened_mut()) {
-            let correction = velocity - *before;
-            *before = if correction.abs() < crate::particles::LEAST_SPEED { 0.0 } else { correction };
-        }
-    });
 }

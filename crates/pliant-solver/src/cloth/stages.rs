@@ -6,14 +6,14 @@
 
 use std::cell::Cell;
 
-use pliant_simd::{Indices, Row};
+use pliant_simd::Row;
 
 use crate::Cpu;
 
 /// Work on a known list of particles.
 pub(super) trait Task: Sync {
-    /// Every batch of row numbers through which the task's kernel reads or writes.
-    fn reach(&self) -> impl Iterator<Item = &Indices>;
+    /// Every particle whose velocity the task's kernel reads or writes.
+    fn reach(&self) -> impl Iterator<Item = u32>;
 }
 
 /// Stages run in order; the tasks of one run at once.
@@ -21,14 +21,14 @@ pub(super) trait Task: Sync {
 pub(super) struct Stages<T>(Vec<Vec<T>>);
 
 impl<T: Task> Stages<T> {
-    /// Puts each task in the first stage that it does not conflict with. `rows` is the number of padded particles.
-    pub fn new(tasks: impl IntoIterator<Item = T>, rows: usize) -> Self {
+    /// Puts each task in the first stage that it does not conflict with. 
+    pub fn new(tasks: impl IntoIterator<Item = T>, particles: usize) -> Self {
         let (mut waiting, mut stages) = (tasks.into_iter().collect::<Vec<_>>(), Vec::new());
-        let mut stage_of = vec![usize::MAX; rows];
+        let mut stage_of = vec![usize::MAX; particles];
         while !waiting.is_empty() {
             let this = stages.len();
             let fits = |task: &mut T| {
-                let rows = || task.reach().flat_map(Indices::lanes).map(|&row| row as usize);
+                let rows = || task.reach().map(|row| row as usize);
                 let free = rows().all(|row| stage_of[row] != this);
                 if free {
                     rows().for_each(|row| stage_of[row] = this);
@@ -45,7 +45,7 @@ impl<T: Task> Stages<T> {
         for stage in &self.0 {
             let nothing = &mut vec![(); stage.len()];
             // SAFETY: `new` put tasks with a row in common in different stages, and this module's two users, the
-            // kernels of threads and sets, gather and scatter only through the indices that `reach` lists.
+            // kernels of threads and sets, use only the rows that `reach` lists.
             unsafe { cpu.for_each_disjoint(velocities, nothing, |task, (), cells| kernel(&stage[task], cells)) };
         }
     }

@@ -1,4 +1,8 @@
 //! Links that belong to no thread, solved sixteen at a time.
+//!
+//! They are cut into patches. A patch copies its particles into a buffer that fits the first-level cache, corrects all
+//! its links there, and adds what changed to the velocities. The buffer holds offsets from the patch's own middle, so
+//! its precision follows the size of the elements and not that of the cloth.
 
 mod pack;
 mod solve;
@@ -10,25 +14,31 @@ use super::link::{Compliance, Link};
 use super::stages::Stages;
 use crate::{Cpu, ParticlesMut};
 
-/// Links of one kind, ready to solve.
-#[derive(Debug)]
-pub(super) struct Sets {
-    stages: Stages<Patch>,
-    slack: f32,
+/// Rows in a patch's buffer, which then fills half of a 32 kB cache. The last is for idle lanes.
+const SLOTS: usize = 1024;
+
+/// The kinds of link, in the order in which a patch solves them.
+const KINDS: usize = 3;
+
+/// How one kind of link behaves.
+#[derive(Clone, Copy)]
+pub(super) struct Law {
+    pub compliance: Compliance,
+    /// The share of its length by which a link shortens freely.
+    pub slack: f32,
 }
 
+/// Links of three kinds, ready to solve.
+#[derive(Debug)]
+pub(super) struct Sets(Stages<Patch>);
+
 impl Sets {
-    /// Each link may shorten freely by the share `slack` of its length.
-    pub fn new(links: Vec<Link>, points: &[Vec3], slack: f32) -> Self {
-        Self { stages: pack::stages(links, points), slack }
+    pub fn new(links: [Vec<Link>; KINDS], points: &[Vec3]) -> Self {
+        Self(pack::stages(links, points))
     }
 
-    pub fn solve(&self, cpu: Cpu, particles: &mut ParticlesMut, compliance: Compliance, h: f32) {
-        if compliance.is_off() {
-            return;
-        }
-        let input = solve::Input { positions: particles.positions, compliance, shortest: 1.0 - self.slack, h };
-        self.stages
-            .run(cpu, particles.velocities, |patch, velocities| solve::solve(cpu.simd, patch, &input, velocities));
+    pub fn solve(&self, cpu: Cpu, particles: &mut ParticlesMut, laws: [Law; KINDS], h: f32) {
+        let input = solve::Input { positions: particles.positions, laws, h };
+        self.0.run(cpu, particles.velocities, |patch, velocities| solve::solve(cpu.simd, patch, &input, velocities));
     }
 }

@@ -1,97 +1,125 @@
-//! Cuts links into patches that fit the first-level cache, and each patch into batches that share no particle.
+//! Cuts links into patches, and each patch into sets that share no particle.
 
 use glam::Vec3;
 use pliant_geometry::Aabb;
-use pliant_simd::{Block, Indices, LANES};
+use pliant_simd::LANES;
 
-use crate::Particles;
+use super::{KINDS, SLOTS};
 use crate::cloth::link::Link;
 use crate::cloth::stages::{Stages, Task};
 
-/// The most links in a patch: those of about 700 particles, whose rows fill 22 kB.
-const LINKS_PER_PATCH: usize = 2048;
+/// The most batches in a set. A few let the CPU overlap their work, and more gain nothing.
+pub(super) const BATCHES_PER_SET: usize = 8;
 
-/// Sixteen links that share no particle.
+const IDLE: u16 = SLOTS as u16 - 1;
+
+/// Sixteen links.
 #[derive(Debug)]
 pub(super) struct Batch {
-    pub ends: [Indices; 2],
+    /// Places in the patch's buffer.
+    pub ends: [[u16; LANES]; 2],
     /// Each link's [code](Link::code).
-    pub codes: Block,
+    pub codes: [f32; LANES],
+}
+
+/// A patch's links of one kind.
+#[derive(Debug, Default)]
+pub(super) struct Batches {
+    pub batches: Vec<Batch>,
+    /// How many batches each set has. No particle occurs twice in a set.
+    pub sets: Vec<u8>,
 }
 
 #[derive(Debug)]
-pub(super) struct Patch(pub Vec<Batch>);
+pub(super) struct Patch {
+    /// The particle at each place of the buffer.
+    pub particles: Vec<u32>,
+    /// One near the middle.
+    pub middle: u32,
+    pub kinds: [Batches; KINDS],
+}
 
 impl Task for Patch {
-    fn reach(&self) -> impl Iterator<Item = &Indices> {
-        self.0.iter().flat_map(|batch| &batch.ends)
+    fn reach(&self) -> impl Iterator<Item = u32> {
+        self.particles.iter().copied()
     }
 }
 
-pub(super) fn stages(mut links: Vec<Link>, points: &[Vec3]) -> Stages<Patch> {
-    let mut packer = Packer { batch_of: vec![usize::MAX; points.len()], batches: 0, patches: Vec::new() };
-    packer.bisect(&mut links, points);
-    Stages::new(packer.patches, Particles::padded(points.len()))
+pub(super) fn stages(links: [Vec<Link>; KINDS], points: &[Vec3]) -> Stages<Patch> {
+    let mut links: Vec<_> = (0..).zip(links).flat_map(|(kind, links)| links.into_iter().map(move |link| (kind, link))).collect();
+    let mut cutter = Cutter { points, slot_of: vec![IDLE; points.len()], patches: Vec::new() };
+    if !links.is_empty() {
+        cutter.cut(&mut links);
+    }
+    Stages::new(cutter.patches, points.len())
 }
 
-struct Packer {
-    /// For each particle, the last batch that took it.
-    batch_of: Vec<usize>,
-    batches: usize,
+struct Cutter<'a> {
+    points: &'a [Vec3],
+    /// Idle, except while a patch is packed.
+    slot_of: Vec<u16>,
     patches: Vec<Patch>,
 }
 
-impl Packer {
-    fn bisect(&mut self, links: &mut [Link], points: &[Vec3]) {
-        let place = |link: &Link| points[link.ends[0] as usize] + points[link.ends[1] as usize];
-        if links.len() > LINKS_PER_PATCH {
-            let axis = Aabb::from_points(links.iter().map(place)).size().max_position();
-            links.sort_by(|a, b| place(a)[axis].total_cmp(&place(b)[axis]));
-            let (low, high) = links.split_at_mut((links.len() / 2).next_multiple_of(LANES));
-            self.bisect(low, points);
-            self.bisect(high, points);
-        } else if !links.is_empty() {
-            let patch = self.pack(links);
-            self.patches.push(patch);
+impl Cutter<'_> {
+    fn cut(&mut self, links: &mut [(usize, Link)]) {
+        if let Some(particles) = self.few_particles(links) {
+            let patch = self.pack(particles, links);
+            return self.patches.push(patch);
         }
+        let place = |(_, link): &(usize, Link)| link.ends.map(|end| self.points[end as usize]).into_iter().sum::<Vec3>();
+        let axis = Aabb::from_points(links.iter().map(place)).size().max_position();
+        links.sort_by(|a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+        let (low, high) = links.split_at_mut(links.len() / 2);
+        self.cut(low);
+        self.cut(high);
     }
 
-    /// Sweeps over the links again and again. A sweep takes no particle twice, so neighbouring batches rarely wait for
-    /// each other's stores; the last batch of one sweep is filled up from the next.
-    fn pack(&mut self, links: &[Link]) -> Patch {
-        let (mut waiting, mut batches, mut open) = (links.to_vec(), Vec::new(), Vec::new());
-        while !waiting.is_empty() {
-            let (sweep, before) = (self.batches, waiting.len());
-            waiting.retain(|link| {
-                let taken = |&end: &u32| (sweep..=self.batches).contains(&self.batch_of[end as usize]);
-                if link.ends.iter().any(taken) {
-                    return true;
-                }
-                link.ends.iter().for_each(|&end| self.batch_of[end as usize] = self.batches);
-                open.push(*link);
-                if open.len() == LANES {
-                    batches.push(self.close(&mut open, links));
-                }
-                false
-            });
-            if !open.is_empty() && (waiting.is_empty() || waiting.len() == before) {
-                batches.push(self.close(&mut open, links));
-            }
-        }
-        Patch(batches)
+    /// The particles of `links` in order, if they fit in one buffer.
+    fn few_particles(&mut self, links: &[(usize, Link)]) -> Option<Vec<u32>> {
+        let ends = links.iter().flat_map(|(_, link)| link.ends);
+        let unseen = |end: &u32| std::mem::replace(&mut self.slot_of[*end as usize], 0) == IDLE;
+        let mut particles: Vec<u32> = ends.filter(unseen).take(SLOTS).collect();
+        particles.iter().for_each(|&particle| self.slot_of[particle as usize] = IDLE);
+        particles.sort_unstable();
+        (particles.len() < SLOTS).then_some(particles)
     }
 
-    fn close(&mut self, open: &mut Vec<Link>, patch: &[Link]) -> Batch {
-        // An idle lane writes back what it read, so it points at a particle that the batch leaves alone.
-        let spare = patch.iter().flat_map(|link| link.ends).find(|&end| self.batch_of[end as usize] != self.batches);
-        let padding = self.batch_of.len() as u32;
-        let idle = Link { ends: [spare.unwrap_or(padding); 2], rest: 0.0, horizontal: false };
-        let lanes: [Link; LANES] = std::array::from_fn(|lane| open.get(lane).copied().unwrap_or(idle));
-        open.clear();
-        self.batches += 1;
-        Batch {
-            ends: [0, 1].map(|side| Indices::new(lanes.map(|link| link.ends[side]))),
-            codes: Block(lanes.map(|link| link.code())),
-        }
+    fn pack(&mut self, particles: Vec<u32>, links: &[(usize, Link)]) -> Patch {
+        (0..).zip(&particles).for_each(|(slot, &particle)| self.slot_of[particle as usize] = slot);
+        let kinds = std::array::from_fn(|kind| {
+            let links = links.iter().filter(|link| link.0 == kind);
+            colour(links.map(|(_, link)| (link.ends.map(|end| self.slot_of[end as usize]), link.code())).collect())
+        });
+        particles.iter().for_each(|&particle| self.slot_of[particle as usize] = IDLE);
+
+        let center = Aabb::from_points(particles.iter().map(|&particle| self.points[particle as usize])).center();
+        let distance = |particle: &u32| self.points[*particle as usize].distance_squared(center);
+        let middle = particles.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default();
+        Patch { particles, middle, kinds }
     }
+}
+
+/// Sweeps over the links again and again, and each time takes those that share no particle.
+fn colour(mut waiting: Vec<([u16; 2], f32)>) -> Batches {
+    let mut packed = Batches::default();
+    while !waiting.is_empty() {
+        let mut taken = [false; SLOTS];
+        let free = |(ends, _): &mut ([u16; 2], f32)| {
+            let free = ends.iter().all(|&end| !taken[usize::from(end)]);
+            ends.iter().for_each(|&end| taken[usize::from(end)] |= free);
+            free
+        };
+        let mut sweep: Vec<_> = waiting.extract_if(.., free).collect();
+        // Links that would leave lanes idle wait for the next sweep.
+        if sweep.len() > LANES && !waiting.is_empty() {
+            waiting.splice(..0, sweep.drain(sweep.len() / LANES * LANES..));
+        }
+        packed.sets.extend(sweep.chunks(BATCHES_PER_SET * LANES).map(|set| set.len().div_ceil(LANES) as u8));
+        packed.batches.extend(sweep.chunks(LANES).map(|links| {
+            let lanes: [_; LANES] = std::array::from_fn(|lane| links.get(lane).copied().unwrap_or(([IDLE; 2], 0.0)));
+            Batch { ends: [0, 1].map(|side| lanes.map(|link| link.0[side])), codes: lanes.map(|link| link.1) }
+        }));
+    }
+    packed
 }

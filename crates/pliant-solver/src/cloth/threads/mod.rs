@@ -21,9 +21,9 @@ const LONGEST: usize = 256;
 pub(super) struct Threads(Stages<Bundles>);
 
 impl Threads {
-    /// Takes from `links` all that form threads, and from `bends` all that lie along those.
-    pub fn take(links: &mut Vec<Link>, bends: &mut Vec<Link>, points: &[Vec3]) -> Self {
-        let mut threads = trace::take_threads(links, points);
+    /// Chains `links` into threads, and takes from `bends` all that lie along those.
+    pub fn new(links: &[Link], bends: &mut Vec<Link>, points: &[Vec3]) -> Self {
+        let mut threads = trace::threads(links, points);
         trace::take_bends(&mut threads, bends, points.len());
         Self(pack::stages(threads, points.len()))
     }

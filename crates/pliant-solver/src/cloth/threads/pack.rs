@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 use pliant_simd::{Block, Indices, LANES};
 
 use super::trace::{Knot, Thread};
-use crate::Particles;
 use crate::cloth::stages::{Stages, Task};
 
 /// Rungs in one task: about five microseconds of work.
@@ -34,8 +33,8 @@ pub(super) struct Bundle {
 pub(super) struct Bundles(pub Vec<Bundle>);
 
 impl Task for Bundles {
-    fn reach(&self) -> impl Iterator<Item = &Indices> {
-        self.0.iter().flat_map(|bundle| &bundle.rungs).map(|rung| &rung.particles)
+    fn reach(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().flat_map(|bundle| &bundle.rungs).flat_map(|rung| *rung.particles.lanes())
     }
 }
 
@@ -57,7 +56,7 @@ pub(super) fn stages(mut threads: Vec<Thread>, particles: usize) -> Stages<Bundl
         };
         pack_family(threads.extract_if(.., joins).collect(), &mut tasks);
     }
-    Stages::new(tasks, Particles::padded(particles))
+    Stages::new(tasks, particles)
 }
 
 /// `family` is sorted from long to short.

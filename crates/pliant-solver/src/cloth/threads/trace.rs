@@ -26,12 +26,12 @@ pub(super) struct Knot {
 
 pub(super) type Thread = Vec<Knot>;
 
-/// Moves every path of two links or more out of `links`. No thread holds a particle twice.
-pub(super) fn take_threads(links: &mut Vec<Link>, points: &[Vec3]) -> Vec<Thread> {
+/// Puts every link in a thread. No thread holds a particle twice.
+pub(super) fn threads(links: &[Link], points: &[Vec3]) -> Vec<Thread> {
     let onward = continuations(links, points);
     let mut taken = vec![false; links.len()];
     let mut last_thread = vec![usize::MAX; points.len()];
-    let (mut threads, mut lone) = (Vec::new(), Vec::new());
+    let mut threads = Vec::new();
 
     let ends = || (0..links.len()).flat_map(|link| [(link, 0), (link, 1)]);
     // Open paths are walked from an end. What remains after them are rings, and the rest of paths that were cut.
@@ -48,16 +48,11 @@ pub(super) fn take_threads(links: &mut Vec<Link>, points: &[Vec3]) -> Vec<Thread
             thread.push(Knot { particle, link: current.code(), bend: 0.0 });
             (link, particle) = (onward[link as usize][usize::from(current.ends[1] == next)], next);
         }
-        match thread.len() {
-            0 => {}
-            1 => lone.push(links[first]),
-            _ => {
-                thread.push(Knot { particle, link: 0.0, bend: 0.0 });
-                threads.push(thread);
-            }
+        if !thread.is_empty() {
+            thread.push(Knot { particle, link: 0.0, bend: 0.0 });
+            threads.push(thread);
         }
     }
-    *links = lone;
     threads
 }
 
