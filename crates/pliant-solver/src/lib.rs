@@ -9,6 +9,6 @@ pub mod shell;
 mod spread;
 pub mod volume;
 
-pub use particles::{Particles, ParticlesMut, ParticlesRef, Substep};
+pub use particles::{Particles, ParticlesMut, ParticlesRef, Spans, Substep};
 pub use pliant_simd::{Row, Simd};
 pub use spread::{Cpu, Serial, Spread};

@@ -6,7 +6,8 @@
 //! [`integrate`]: ParticlesMut::integrate
 
 use glam::Vec3;
-use pliant_simd::{LANES, Lanes, Row, Rows, kernel};
+use pliant_geometry::Aabb;
+use pliant_simd::{Block, LANES, Lanes, Row, Rows, Simd, kernel};
 
 use crate::Cpu;
 
@@ -65,6 +66,17 @@ impl Particles {
         &self.velocities[..self.count]
     }
 
+    /// Moves every particle by `offset`, in metres.
+    pub fn translate(&mut self, offset: Vec3) {
+        self.positions.iter_mut().for_each(|row| (Vec3::from_slice(row) + offset).write_to_slice(row));
+    }
+
+    /// The ranges of the positions and of the velocities.
+    pub fn spans(&self, simd: Simd) -> Spans {
+        let [positions, velocities] = [self.positions(), self.velocities()].map(|rows| span(simd, rows));
+        Spans { positions: positions.0, velocities: velocities.0, finite: positions.1 && velocities.1 }
+    }
+
     /// All rows, padding included.
     pub fn rows(&self) -> ParticlesRef<'_> {
         ParticlesRef { positions: &self.positions, velocities: &self.velocities }
@@ -74,6 +86,18 @@ impl Particles {
     pub fn rows_mut(&mut self) -> ParticlesMut<'_> {
         ParticlesMut { positions: &mut self.positions, velocities: &mut self.velocities }
     }
+}
+
+/// The ranges that a deformable's particles keep to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spans {
+    /// In metres from its origin.
+    pub positions: Aabb,
+    /// In m/s.
+    pub velocities: Aabb,
+    /// Whether every number is finite. If not, the ranges mean nothing.
+    pub finite: bool,
 }
 
 /// One deformable's padded rows, wherever they are stored.
@@ -98,6 +122,13 @@ impl ParticlesMut<'_> {
     /// The same rows, to read.
     pub fn as_ref(&self) -> ParticlesRef<'_> {
         ParticlesRef { positions: self.positions, velocities: self.velocities }
+    }
+
+    /// Changes one particle's velocity by an impulse in N·s, unless it is pinned.
+    #[inline]
+    pub fn apply_impulse(&mut self, particle: u32, impulse: Vec3) {
+        let (row, inverse_mass) = (&mut self.velocities[particle as usize], self.positions[particle as usize][3]);
+        (Vec3::from_slice(row) + impulse * inverse_mass).write_to_slice(row);
     }
 
     /// Begins a substep: `v = decay v + kick` for every particle that is not pinned.
@@ -144,4 +175,29 @@ fn integrate_lanes<L: Lanes>(positions: &mut [Row], velocities: &[Row], h: f32) 
             (L::load(positions, part) + L::load(velocities, part) * h).store(positions, part);
         }
     }
+}
+
+kernel!(fn span = span_lanes(rows: &[Row]) -> (Aabb, bool));
+
+/// The box around the rows, and whether they are all finite.
+#[inline(always)]
+fn span_lanes<L: Lanes>(rows: &[Row]) -> (Aabb, bool) {
+    let (whole, rest) = rows.as_chunks::<{ LANES / 4 }>();
+    let mut last = [rows.last().copied().unwrap_or_default(); LANES / 4];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut least, mut greatest, mut poison) = (Block::ZERO, Block::ZERO, Block::ZERO);
+    for part in L::parts() {
+        let first = L::load(bytemuck::cast_ref(&last), part);
+        // Zero times a number is zero, unless the number is not finite.
+        let (mut low, mut high, mut zero) = (first, first, first * 0.0);
+        for four in whole {
+            let numbers = L::load(bytemuck::cast_ref(four), part);
+            (low, high, zero) = (low.min(numbers), high.max(numbers), zero + numbers * 0.0);
+        }
+        low.store(&mut least, part);
+        high.store(&mut greatest, part);
+        zero.store(&mut poison, part);
+    }
+    let corners = least.chunks(4).chain(greatest.chunks(4)).map(Vec3::from_slice);
+    (Aabb::from_points(corners), poison.sum() == 0.0)
 }

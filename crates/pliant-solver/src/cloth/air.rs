@@ -58,7 +58,7 @@ impl Airflow {
             return;
         }
         let Substep { index, h } = substep;
-        let lifetime = AIR_LIFETIME.min(layout.spacing / air.ripple_speed());
+        let lifetime = AIR_LIFETIME.min(layout.spacing() / air.ripple_speed());
         if index.is_multiple_of(((lifetime / h).round() as u32).max(1)) {
             layout.sails.measure(cpu, particles.as_ref(), air, &mut self.response);
         }

@@ -23,8 +23,7 @@ pub struct ClothLayout {
     pub(super) tethers: Tethers,
     pub(super) sails: Sails,
     pub(super) gauge: StrainGauge,
-    /// The mean rest length of an edge, in metres.
-    pub(super) spacing: f32,
+    spacing: f32,
 }
 
 impl ClothLayout {
@@ -50,5 +49,10 @@ impl ClothLayout {
             gauge,
             spacing,
         }
+    }
+
+    /// The mean rest length of an edge, in metres.
+    pub fn spacing(&self) -> f32 {
+        self.spacing
     }
 }

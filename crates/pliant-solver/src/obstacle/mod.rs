@@ -172,12 +172,12 @@ impl Obstacles {
     }
 
     /// The particles that were pushed in the last substep, and each one's change of velocity in m/s.
-    pub fn pushes(&self) -> impl Iterator<Item = (usize, Vec3)> {
+    pub fn pushes(&self) -> impl Iterator<Item = (u32, Vec3)> {
         let blocks =
             self.shards.iter().zip((0..).step_by(PARTICLES_PER_TASK)).flat_map(|(shard, first)| {
                 shard.held.iter().map(move |(block, pushes)| (first + block * LANES, pushes))
             });
-        let pushes = blocks.flat_map(|(first, pushes)| (first..).zip(pushes.iter().map(|push| Vec3::from_slice(push))));
+        let pushes = blocks.flat_map(|(first, pushes)| (first as u32..).zip(pushes.iter().map(|push| Vec3::from_slice(push))));
         pushes.filter(|(_, push)| *push != Vec3::ZERO)
     }
 

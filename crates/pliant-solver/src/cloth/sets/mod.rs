@@ -4,6 +4,7 @@
 //! its links there, and adds what changed to the velocities. The buffer holds offsets from the patch's own middle, so
 //! its precision follows the size of the elements and not that of the cloth.
 
+mod buffer;
 mod pack;
 mod solve;
 
@@ -13,9 +14,6 @@ use self::pack::Patch;
 use super::link::{Compliance, Link};
 use super::stages::Stages;
 use crate::{Cpu, ParticlesMut};
-
-/// Rows in a patch's buffer, which then fills half of a 32 kB cache. The last is for idle lanes.
-const SLOTS: usize = 1024;
 
 /// The kinds of link, in the order in which a patch solves them.
 const KINDS: usize = 3;

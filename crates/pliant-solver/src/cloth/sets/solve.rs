@@ -15,34 +15,17 @@
 
 use std::cell::Cell;
 
-use pliant_simd::{Block, LANES, Lanes, Part, Row, Rows, Vec3, kernel};
+use pliant_simd::{Block, Lanes, Row, Rows, Vec3, kernel};
 
+use super::buffer::{Buffer, SLOTS};
 use super::pack::{BATCHES_PER_SET, Batch, Batches, Patch};
-use super::{KINDS, Law, SLOTS};
+use super::{KINDS, Law};
 use crate::cloth::link::TINY_SQUARE;
 
 pub(super) struct Input<'a> {
     pub positions: &'a [Row],
     pub laws: [Law; KINDS],
     pub h: f32,
-}
-
-/// Predicted positions and inverse masses.
-#[repr(align(64))]
-struct Buffer([Row; SLOTS]);
-
-impl Buffer {
-    #[inline(always)]
-    fn gather<L: Lanes>(&self, slots: &[u16; LANES], part: Part<L>) -> Rows<L> {
-        Rows::from_fn(|lane| self.0[usize::from(slots[part.first() + lane]) % SLOTS])
-    }
-
-    /// Moves each particle by `pull` times its inverse mass.
-    #[inline(always)]
-    fn displace<L: Lanes>(&mut self, slots: &[u16; LANES], part: Part<L>, pull: Rows<L>) {
-        let rows = self.gather(slots, part);
-        (rows + pull * rows.spread_fourth()).for_each(|lane, row| self.0[usize::from(slots[part.first() + lane]) % SLOTS] = row);
-    }
 }
 
 /// What passes from one loop to the next, for one batch.
@@ -114,8 +97,10 @@ fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: 
         for (Batch { ends: [a, b], .. }, measure) in set.iter().zip(&*measures) {
             for part in L::parts() {
                 let pull = Rows::from_columns(Vec3::load(&measure.vector, part), L::zero());
-                buffer.displace(a, part, pull);
-                buffer.displace(b, part, pull * -1.0);
+                let near = buffer.gather(a, part);
+                buffer.scatter(a, part, near + pull * near.spread_fourth());
+                let far = buffer.gather(b, part);
+                buffer.scatter(b, part, far - pull * far.spread_fourth());
             }
         }
     }
