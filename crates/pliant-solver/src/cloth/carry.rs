@@ -12,7 +12,12 @@ use crate::{Cpu, ParticlesMut};
 pub(super) const CARRIED: f32 = 0.3;
 
 /// Carries `corrections` into the velocities, runs `solve`, and keeps what the two did together.
-pub(super) fn around(cpu: Cpu, particles: &mut ParticlesMut, corrections: &mut [Row], solve: impl FnOnce(&mut ParticlesMut)) {
+pub(super) fn around(
+    cpu: Cpu,
+    particles: &mut ParticlesMut,
+    corrections: &mut [Row],
+    solve: impl FnOnce(&mut ParticlesMut),
+) {
     let exchange = |particles: &mut ParticlesMut, corrections: &mut [Row], solved| {
         cpu.for_each_chunk_pair(particles.velocities, corrections, PARTICLES_PER_TASK, |_, velocities, kept| {
             exchange(cpu.simd, velocities, kept, solved);

@@ -89,7 +89,8 @@ impl ClothSolver {
 
         // Carrying multiplies every steady force, so springs are weakened to come out at their real stiffness.
         let carries = layout.threads.is_none() && stiffness.is_inextensible();
-        let spring = |stiffness: f32| Compliance::uniform(if carries { stiffness * (1.0 - CARRIED) } else { stiffness }, h);
+        let spring =
+            |stiffness: f32| Compliance::uniform(if carries { stiffness * (1.0 - CARRIED) } else { stiffness }, h);
         let (bend, shear) = (spring(stiffness.bend), spring(stiffness.shear));
         let stretch = Compliance::new(stiffness.vertical, stiffness.horizontal, h);
         // From soft to hard, since the last to be solved is kept best.
@@ -97,7 +98,9 @@ impl ClothSolver {
         let laws = laws.map(|(compliance, slack)| Law { compliance, slack });
         if carries {
             self.corrections.resize(particles.velocities.len(), [0.0; 4]);
-            carry::around(cpu, particles, &mut self.corrections, |particles| layout.sets.solve(cpu, particles, laws, h));
+            carry::around(cpu, particles, &mut self.corrections, |particles| {
+                layout.sets.solve(cpu, particles, laws, h)
+            });
         } else {
             self.corrections.clear();
             layout.sets.solve(cpu, particles, laws, h);

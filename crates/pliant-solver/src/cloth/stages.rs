@@ -21,7 +21,7 @@ pub(super) trait Task: Sync {
 pub(super) struct Stages<T>(Vec<Vec<T>>);
 
 impl<T: Task> Stages<T> {
-    /// Puts each task in the first stage that it does not conflict with. 
+    /// Puts each task in the first stage that it does not conflict with.
     pub fn new(tasks: impl IntoIterator<Item = T>, particles: usize) -> Self {
         let (mut waiting, mut stages) = (tasks.into_iter().collect::<Vec<_>>(), Vec::new());
         let mut stage_of = vec![usize::MAX; particles];

@@ -16,10 +16,10 @@ const GAUGED_EDGES: usize = 512;
 const MEAN_STRETCH: f32 = 0.006;
 
 /// The fourth-power mean that it allows, which follows the few worst edges.
-const PEAK_STRETCH: f32 = 0.02;
+const PEAK_STRETCH: f32 = 0.016;
 
 /// Stretch past this counts as this, so that one snagged edge does not set the pace of the whole cloth.
-const GREATEST_STRETCH: f32 = 0.15;
+const GREATEST_STRETCH: f32 = 0.05;
 
 /// Edges shorter than this share of the mean are measured against that length. Their own stretch cannot be seen.
 const SHORT_EDGE: f32 = 0.5;

@@ -177,7 +177,8 @@ impl Obstacles {
             self.shards.iter().zip((0..).step_by(PARTICLES_PER_TASK)).flat_map(|(shard, first)| {
                 shard.held.iter().map(move |(block, pushes)| (first + block * LANES, pushes))
             });
-        let pushes = blocks.flat_map(|(first, pushes)| (first as u32..).zip(pushes.iter().map(|push| Vec3::from_slice(push))));
+        let pushes =
+            blocks.flat_map(|(first, pushes)| (first as u32..).zip(pushes.iter().map(|push| Vec3::from_slice(push))));
         pushes.filter(|(_, push)| *push != Vec3::ZERO)
     }
 

@@ -39,6 +39,8 @@ impl Buffer {
     #[inline(always)]
     pub fn scatter<L: Lanes>(&mut self, slots: &[Slot; LANES], part: Part<L>, rows: Rows<L>) {
         // SAFETY: as in `gather`.
-        rows.for_each(|lane, row| unsafe { self.0.as_mut_ptr().byte_add(slots[part.first() + lane].0.into()).write(row) });
+        rows.for_each(|lane, row| unsafe {
+            self.0.as_mut_ptr().byte_add(slots[part.first() + lane].0.into()).write(row)
+        });
     }
 }

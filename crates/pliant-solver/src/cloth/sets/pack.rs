@@ -44,7 +44,8 @@ impl Task for Patch {
 }
 
 pub(super) fn stages(links: [Vec<Link>; KINDS], points: &[Vec3]) -> Stages<Patch> {
-    let mut links: Vec<_> = (0..).zip(links).flat_map(|(kind, links)| links.into_iter().map(move |link| (kind, link))).collect();
+    let mut links: Vec<_> =
+        (0..).zip(links).flat_map(|(kind, links)| links.into_iter().map(move |link| (kind, link))).collect();
     let mut cutter = Cutter { points, slot_of: vec![Slot::IDLE; points.len()], patches: Vec::new() };
     if !links.is_empty() {
         cutter.cut(&mut links);
@@ -65,7 +66,8 @@ impl Cutter<'_> {
             let patch = self.pack(particles, links);
             return self.patches.push(patch);
         }
-        let place = |(_, link): &(usize, Link)| link.ends.map(|end| self.points[end as usize]).into_iter().sum::<Vec3>();
+        let place =
+            |(_, link): &(usize, Link)| link.ends.map(|end| self.points[end as usize]).into_iter().sum::<Vec3>();
         let axis = Aabb::from_points(links.iter().map(place)).size().max_position();
         links.sort_by(|a, b| place(a)[axis].total_cmp(&place(b)[axis]));
         let (low, high) = links.split_at_mut(links.len() / 2);
@@ -115,7 +117,8 @@ fn colour(mut waiting: Vec<([Slot; 2], f32)>) -> Batches {
         }
         packed.sets.extend(sweep.chunks(BATCHES_PER_SET * LANES).map(|set| set.len().div_ceil(LANES) as u8));
         packed.batches.extend(sweep.chunks(LANES).map(|links| {
-            let lanes: [_; LANES] = std::array::from_fn(|lane| links.get(lane).copied().unwrap_or(([Slot::IDLE; 2], 0.0)));
+            let lanes: [_; LANES] =
+                std::array::from_fn(|lane| links.get(lane).copied().unwrap_or(([Slot::IDLE; 2], 0.0)));
             Batch { ends: [0, 1].map(|side| lanes.map(|link| link.0[side])), codes: lanes.map(|link| link.1) }
         }));
     }

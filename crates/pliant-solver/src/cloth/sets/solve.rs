@@ -91,7 +91,8 @@ fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: 
             for part in L::parts() {
                 let vector = Vec3::load(&measure.vector, part);
                 let (code, inverse_mass) = (L::load(&batch.codes, part), L::load(&measure.inverse_mass, part));
-                (vector * pull_per_length(law, code, vector.length_squared(), inverse_mass)).store(&mut measure.vector, part);
+                (vector * pull_per_length(law, code, vector.length_squared(), inverse_mass))
+                    .store(&mut measure.vector, part);
             }
         }
         for (Batch { ends: [a, b], .. }, measure) in set.iter().zip(&*measures) {
