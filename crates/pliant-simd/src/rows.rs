@@ -40,7 +40,7 @@ impl RowSlot for Cell<Row> {
 }
 
 /// A row number for each logical lane. It knows its greatest, so that one bounds check covers a whole gather.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct Indices {
     lanes: [u32; LANES],
     /// No lane is above this, which unchecked accesses rely on.
@@ -129,6 +129,21 @@ impl<L: Lanes> Rows<L> {
     pub fn scatter(self, rows: &[Cell<Row>], indices: &Indices, part: Part<L>) {
         let slot = indices.within(rows, part);
         L::write_rows(self.0, |lane, row| slot(lane).set(row));
+    }
+
+    /// As [`scatter`](Self::scatter), for only the logical lanes whose bit is set in `chosen`.
+    #[inline(always)]
+    pub fn scatter_some(self, rows: &[Cell<Row>], indices: &Indices, chosen: u16, part: Part<L>) {
+        let (slot, chosen) = (indices.within(rows, part), chosen >> part.first());
+        L::write_rows(
+            self.0,
+            #[inline(always)]
+            |lane, row| {
+                if chosen & (1 << lane) != 0 {
+                    slot(lane).set(row);
+                }
+            },
+        );
     }
 
     /// Transposes columns into rows.

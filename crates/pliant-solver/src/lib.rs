@@ -5,6 +5,7 @@ pub mod obstacle;
 
 pub mod elastic;
 mod particles;
+pub mod rigid;
 pub mod shell;
 mod spread;
 pub mod volume;

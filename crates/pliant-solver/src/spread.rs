@@ -117,6 +117,22 @@ impl<'a> Cpu<'a> {
         // SAFETY: the caller promises that tasks do not race on any cell.
         self.for_each_chunk(tasks, 1, |index, own| task(index, &mut own[0], unsafe { items.cells() }));
     }
+
+    /// As [`for_each_disjoint`](Self::for_each_disjoint), with `size` of `tasks` in each call.
+    ///
+    /// # Safety
+    /// The same.
+    pub(crate) unsafe fn for_each_disjoint_chunk<T: Send, U: Send>(
+        self,
+        items: &mut [T],
+        tasks: &mut [U],
+        size: usize,
+        task: impl Fn(&mut [U], &[Cell<T>]) + Sync,
+    ) {
+        let items = Shared::new(items);
+        // SAFETY: the caller promises that tasks do not race on any cell.
+        self.for_each_chunk(tasks, size, |_, own| task(own, unsafe { items.cells() }));
+    }
 }
 
 /// A mutable slice that several threads reach at once.
