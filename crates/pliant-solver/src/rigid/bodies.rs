@@ -62,8 +62,8 @@ pub struct Body {
     pub acceleration: Vec3,
     /// In N·m.
     pub torque: Vec3,
-    /// The shares of its velocity and angular velocity that damping leaves after a substep.
-    pub retained: [f32; 2],
+    /// The rates at which its velocity and its angular velocity decay, in 1/s.
+    pub damping: [f32; 2],
 }
 
 /// What rows need of a body besides its motion.
@@ -83,6 +83,8 @@ struct Dynamic {
     locked_rotation: BVec3,
     acceleration: Vec3,
     torque: Vec3,
+    damping: [f32; 2],
+    /// The shares that damping leaves after a substep.
     retained: [f32; 2],
 }
 
@@ -93,11 +95,12 @@ struct Dynamic {
 pub struct Bodies {
     motions: Vec<Motion>,
     masses: Vec<Mass>,
+    h: f32,
 }
 
 impl Default for Bodies {
     fn default() -> Self {
-        let mut bodies = Self { motions: Vec::new(), masses: Vec::new() };
+        let mut bodies = Self { motions: Vec::new(), masses: Vec::new(), h: 0.0 };
         bodies.add_driven(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         bodies
     }
@@ -113,10 +116,10 @@ impl Bodies {
     /// Adds a body that impulses move.
     #[inline]
     pub fn add(&mut self, body: &Body) -> BodyIndex {
-        let Body { inertia, locked_rotation, acceleration, torque, retained, .. } = *body;
+        let Body { inertia, locked_rotation, acceleration, torque, damping, .. } = *body;
         let index = self.add_driven(body.center, body.velocity, body.angular_velocity);
         let mass = &mut self.masses[index.get()];
-        mass.dynamic = Some(Dynamic { inertia, locked_rotation, acceleration, torque, retained });
+        mass.dynamic = Some(Dynamic { inertia, locked_rotation, acceleration, torque, damping, retained: [1.0; 2] });
         mass.inverse_mass = body.inverse_mass;
         mass.inverse_inertia = inertia.inverse(locked_rotation);
         index
@@ -220,8 +223,17 @@ impl Bodies {
         }
     }
 
-    /// Lets damping, gravity and forces act for `h` seconds.
-    pub fn predict(&mut self, cpu: Cpu, h: f32) {
+    /// Starts a frame with substeps of `h` seconds, once all bodies are added.
+    pub fn prepare(&mut self, h: f32) {
+        self.h = h;
+        for body in self.masses.iter_mut().filter_map(|mass| mass.dynamic.as_mut()) {
+            body.retained = body.damping.map(|rate| if rate > 0.0 { libm::expf(-rate * h) } else { 1.0 });
+        }
+    }
+
+    /// Lets damping, gravity and forces act for a substep.
+    pub fn predict(&mut self, cpu: Cpu) {
+        let h = self.h;
         self.for_each(cpu, |motion, mass| {
             let Some(Dynamic { acceleration, torque, retained: [linear, angular], .. }) = mass.dynamic else { return };
             let spin_up = mass.inverse_inertia * torque;
@@ -230,8 +242,9 @@ impl Bodies {
         });
     }
 
-    /// Moves and turns every body for `h` seconds.
-    pub fn integrate(&mut self, cpu: Cpu, h: f32) {
+    /// Moves and turns every body for a substep.
+    pub fn integrate(&mut self, cpu: Cpu) {
+        let h = self.h;
         self.for_each(cpu, |motion, mass| {
             let (velocity, spin) = (vector(motion[VELOCITY]), vector(motion[ANGULAR_VELOCITY]));
             add(&mut motion[SHIFT], velocity * h);
@@ -259,6 +272,10 @@ impl Bodies {
 
     pub(super) fn rows_mut(&mut self) -> &mut [Row] {
         self.motions.as_flattened_mut()
+    }
+
+    pub(super) fn substep(&self) -> f32 {
+        self.h
     }
 
     /// Visits all but the world.

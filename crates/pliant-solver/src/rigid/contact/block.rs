@@ -187,7 +187,7 @@ impl ContactBlock {
             },
             impulses: [0.0; 4],
             friction_impulse: t * self.grip_total[0][lane] + u * self.grip_total[1][lane],
-            separation: ABSENT,
+            separations: [ABSENT; 4],
             slip: self.slip[lane],
             load: 0.0,
         };
@@ -195,7 +195,7 @@ impl ContactBlock {
             let gap = point.separation[lane] + pressed.dot(Vec3::new(1.0, point.lever[0][lane], point.lever[1][lane]));
             let force = flushed(point.impulse[lane]) * rate;
             (outcome.forces[index], outcome.impulses[index]) = (force, point.total[lane]);
-            outcome.separation = math::min(outcome.separation, gap);
+            outcome.separations[index] = gap;
             if force > outcome.load * point.mass[lane] && point.mass[lane] > 0.0 {
                 outcome.load = force / point.mass[lane];
             }

@@ -89,8 +89,8 @@ pub struct ContactOutcome {
     pub impulses: [f32; 4],
     /// The friction's impulse on the second body over the frame, in N·s.
     pub friction_impulse: Vec3,
-    /// The least gap at the end, in metres.
-    pub separation: f32,
+    /// Each point's gap at the end, in metres.
+    pub separations: [f32; 4],
     /// How fast the surfaces slide at the end, in m/s.
     pub slip: f32,
     /// The greatest force at the end over its point's effective mass, in m/s².
@@ -107,17 +107,17 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    /// Starts a frame with substeps of `h` seconds.
+    /// Starts a frame, after [`Bodies::prepare`].
     ///
     /// `pairs` gives the two bodies of each contact, and `describe` the rest, by its number in that order.
     pub fn prepare(
         &mut self,
         cpu: Cpu,
         bodies: &Bodies,
-        h: f32,
         pairs: impl Iterator<Item = [BodyIndex; 2]>,
         describe: impl Fn(usize) -> Contact + Sync,
     ) {
+        let h = bodies.substep();
         self.h = h;
         self.colors.assign(bodies, pairs);
         let (colors, used) = (&self.colors, self.colors.block_count());

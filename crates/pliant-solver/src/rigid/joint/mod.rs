@@ -30,6 +30,18 @@ pub enum JointKind {
     Distance,
 }
 
+impl std::fmt::Display for JointKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Fixed => "fixed",
+            Self::Ball => "ball",
+            Self::Hinge => "hinge",
+            Self::Slider => "slider",
+            Self::Distance => "distance",
+        })
+    }
+}
+
 /// What works on a joint's coordinate. Units are those of a slider; a hinge has radians and N·m.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Drive {
@@ -98,23 +110,22 @@ pub struct Joints {
 }
 
 impl Joints {
-    /// Starts a frame with no joints, and substeps of `h` seconds.
-    pub fn begin(&mut self, h: f32) {
-        self.joints.clear();
+    /// Starts a frame with these joints, after [`Bodies::prepare`]. They are numbered from 0.
+    pub fn prepare(&mut self, bodies: &Bodies, joints: impl Iterator<Item = Joint>) {
+        let h = bodies.substep();
         self.h = h;
-    }
-
-    /// Adds a joint. They are numbered from 0.
-    pub fn add(&mut self, bodies: &Bodies, joint: Joint) {
-        let rows = Rows::new(&joint, bodies, joint.memory.coordinate);
-        self.joints.push(Solving {
-            factors: Factors::new(&rows, joint.bodies, bodies),
-            rows,
-            locked: joint.memory.locked.map(|force| force * self.h),
-            free: joint.memory.free.map(|force| force * self.h),
-            totals: [Vec3::ZERO; 2],
-            joint,
-        });
+        self.joints.clear();
+        self.joints.extend(joints.map(|joint| {
+            let rows = Rows::new(&joint, bodies, joint.memory.coordinate);
+            Solving {
+                factors: Factors::new(&rows, joint.bodies, bodies),
+                rows,
+                locked: joint.memory.locked.map(|force| force * h),
+                free: joint.memory.free.map(|force| force * h),
+                totals: [Vec3::ZERO; 2],
+                joint,
+            }
+        }));
     }
 
     /// Applies the impulses that the last substep ended with.

@@ -1,0 +1,115 @@
+//! Why a call on a world was refused.
+
+use crate::{ActorId, BodyKind, BuildError, JointId, JointKind, MaterialError, MaterialId, ShapeError};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call on a [`World`](crate::World) was refused. The world is then as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is not finite, or is outside its range.
+    #[error("the {name} must be {expected}, not {value}")]
+    InvalidValue {
+        /// Which value.
+        name: &'static str,
+        /// What was given, or its first wrong component.
+        value: f32,
+        /// What is allowed, in words.
+        expected: &'static str,
+    },
+    /// A number is too large to compute with.
+    #[error("the {name} of {value:e} is over the limit of {limit:e}")]
+    OverLimit {
+        /// Which value.
+        name: &'static str,
+        /// What was given, or its first wrong component.
+        value: f64,
+        /// The greatest magnitude that is allowed.
+        limit: f64,
+    },
+    /// A rotation is not a unit quaternion.
+    #[error("the rotation must be a quaternion of unit length, not {0:?}")]
+    InvalidRotation([f32; 4]),
+    /// The actor has been removed, or belongs to another world.
+    #[error("{0:?} is stale: it has been removed, or belongs to another world")]
+    StaleActor(ActorId),
+    /// The joint, or one of its bodies, has been removed.
+    #[error("{0:?} is stale: it or one of its bodies has been removed")]
+    StaleJoint(JointId),
+    /// The material has been removed, or belongs to another world.
+    #[error("{0:?} is stale: it has been removed, or belongs to another world")]
+    StaleMaterial(MaterialId),
+    /// A material cannot be removed while an actor has it.
+    #[error("{material:?} is still in use by {actor:?}")]
+    MaterialInUse {
+        /// The material.
+        material: MaterialId,
+        /// One of its users.
+        actor: ActorId,
+    },
+    /// A body has no shape of this number.
+    #[error("there is no shape {index}: the body has {count}")]
+    NoSuchShape {
+        /// The number that was asked for.
+        index: usize,
+        /// How many shapes the body has.
+        count: usize,
+    },
+    /// A body would have no shape.
+    #[error("a rigid body needs at least one shape")]
+    NoShapes,
+    /// A dynamic body would have a shape that encloses no mass.
+    #[error("a dynamic body cannot have a {0}, which has no mass; make it static or kinematic, or use a convex shape")]
+    MasslessShape(&'static str),
+    /// The call does not suit this kind of body.
+    #[error("a {kind} body cannot {action}")]
+    WrongBodyKind {
+        /// What the body is.
+        kind: BodyKind,
+        /// What was asked of it.
+        action: &'static str,
+    },
+    /// A joint would tie a body to itself.
+    #[error("a joint needs two different bodies, or a body and the world")]
+    JointToItself,
+    /// This kind of joint has no such setting.
+    #[error("a {kind} joint has no {setting}")]
+    WrongJointKind {
+        /// What the joint is.
+        kind: JointKind,
+        /// What was set.
+        setting: &'static str,
+    },
+    /// A joint's limits leave it no place to be.
+    #[error("the limits {lower} and {upper} are no range: the lower must not exceed the upper")]
+    InvalidLimits {
+        /// The lower limit.
+        lower: f32,
+        /// The upper limit.
+        upper: f32,
+    },
+    /// A job declares a resource that the world does not have.
+    #[error("job `{job}` needs a resource of type {resource}; give it to `World::insert_resource`")]
+    MissingResource {
+        /// The job's name.
+        job: String,
+        /// The resource's type.
+        resource: String,
+    },
+    /// The resource is one of the world's own.
+    #[error("the world has its own resource of type {0}; wrap yours in a type of its own")]
+    ReservedResource(&'static str),
+    /// The job is one of the world's own.
+    #[error("`{0}` is a built-in job, and cannot be removed")]
+    BuiltInJob(String),
+    /// A job does not fit into the step.
+    #[error(transparent)]
+    Job(#[from] BuildError),
+    /// A shape is invalid.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// A material is invalid.
+    #[error(transparent)]
+    Material(#[from] MaterialError),
+}

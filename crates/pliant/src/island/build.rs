@@ -1,0 +1,214 @@
+//! Sorts the awake actors into islands, and copies into each what it needs.
+
+use std::cmp::Reverse;
+
+use pliant_geometry::math;
+use pliant_schedule::Context;
+use pliant_solver::rigid::BodyIndex;
+
+use super::{GREATEST_RIGID_RATE, Island, Link};
+use crate::actor::{Activity, Actor, component};
+use crate::body::Body;
+use crate::joint::Joints;
+use crate::pair::{Pair, Pairs};
+use crate::settings::Settings;
+use crate::{ActorId, Actors, Frame, JointId};
+
+/// The most that a compliant contact's spring should swing in a substep, in radians. Backward Euler adds a damping
+/// ratio of half this.
+const SPRING_PHASE: f32 = 0.1;
+
+#[derive(Debug, Default)]
+pub(crate) struct Islands {
+    /// The first `count` are in use, largest first. So threads start on the long work, and big buffers are used again.
+    list: Vec<Island>,
+    count: usize,
+    /// By [`ActorId::index`]. Only the entries of awake actors mean anything.
+    places: Vec<Place>,
+    /// The awake, simulated actors, oldest first, as a union-find forest in which every root is its tree's oldest.
+    nodes: Vec<Node>,
+    roots: Vec<usize>,
+    /// The joints of the awake bodies, in order.
+    ties: Vec<JointId>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    /// `None` for a static or kinematic body.
+    node: Option<u32>,
+    island: u32,
+    body: BodyIndex,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    actor: ActorId,
+    parent: usize,
+    /// Of a root: the size of its tree, and then its island.
+    size: usize,
+    island: usize,
+}
+
+pub(crate) fn build(context: &Context) {
+    let (actors, pairs, joints) = (context.write::<Actors>(), context.write::<Pairs>(), context.read::<Joints>());
+    let (islands, settings) = (context.write::<Islands>(), context.read::<Settings>());
+    actors.activity.sort();
+    islands.group(actors, pairs, joints);
+    islands.add_members(actors, settings);
+    islands.add_pairs(actors, pairs, context.read::<Frame>());
+    islands.add_joints(actors, joints, settings);
+}
+
+impl Islands {
+    pub fn as_slice(&self) -> &[Island] {
+        &self.list[..self.count]
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [Island] {
+        &mut self.list[..self.count]
+    }
+
+    /// The island that an awake actor is a member of, and its body there.
+    #[inline]
+    pub fn find(&self, actor: ActorId) -> Option<(&Island, BodyIndex)> {
+        let place = self.places.get(actor.index())?;
+        (self.nodes.get(place.node? as usize)?.actor == actor).then(|| (&self.list[place.island as usize], place.body))
+    }
+
+    /// Finds out which actors belong together, and how many islands that makes.
+    fn group(&mut self, Actors { ecs, activity, .. }: &mut Actors, pairs: &Pairs, joints: &Joints) {
+        self.nodes.clear();
+        self.ties.clear();
+        for &actor in activity.awake() {
+            self.places.resize(self.places.len().max(actor.index() + 1), Place::default());
+            let node = activity.is_simulated(actor).then_some(self.nodes.len());
+            self.places[actor.index()] = Place { node: node.map(|node| node as u32), ..Place::default() };
+            self.nodes.extend(node.map(|parent| Node { actor, parent, size: 0, island: 0 }));
+            if node.is_some() && !joints.is_empty() {
+                // A joint is listed by the first of its dynamic bodies.
+                let is_first =
+                    |&id: &JointId| joints[id].actors().find(|&side| activity.is_simulated(side)) == Some(actor);
+                self.ties.extend(component::<Actor>(ecs, actor).joints.iter().copied().filter(is_first));
+            }
+        }
+        for pair in pairs.active.iter().filter(|pair| pair.linked) {
+            self.unite(pair.actors, activity);
+        }
+        for index in 0..self.ties.len() {
+            if let [Some(a), Some(b)] = joints[self.ties[index]].bodies {
+                self.unite([a, b], activity);
+            }
+        }
+
+        self.roots.clear();
+        for node in 0..self.nodes.len() {
+            let root = self.root(node);
+            (self.nodes[node].parent, self.nodes[root].size) = (root, self.nodes[root].size + 1);
+            self.roots.extend((root == node).then_some(root));
+        }
+        self.roots.sort_unstable_by_key(|&root| (Reverse(self.nodes[root].size), root));
+        self.roots.iter().enumerate().for_each(|(island, &root)| self.nodes[root].island = island);
+        self.count = self.roots.len();
+        self.list.resize_with(self.list.len().max(self.count), Island::default);
+        self.as_mut_slice().iter_mut().for_each(Island::clear);
+    }
+
+    /// Puts two awake actors into one island, unless one is static or kinematic.
+    #[inline]
+    fn unite(&mut self, actors: [ActorId; 2], activity: &Activity) {
+        if let [Some(a), Some(b)] = actors.map(|actor| self.place(actor, activity).node) {
+            let (a, b) = (self.root(a as usize), self.root(b as usize));
+            self.nodes[a.max(b)].parent = a.min(b);
+        }
+    }
+
+    #[inline]
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.nodes[node].parent != node {
+            let grandparent = self.nodes[self.nodes[node].parent].parent;
+            (self.nodes[node].parent, node) = (grandparent, grandparent);
+        }
+        node
+    }
+
+    #[inline]
+    fn place(&self, actor: ActorId, activity: &Activity) -> Place {
+        if activity.is_awake(actor) { self.places[actor.index()] } else { Place::default() }
+    }
+
+    fn add_members(&mut self, actors: &mut Actors, settings: &Settings) {
+        for &Node { actor, parent, .. } in &self.nodes {
+            let (index, place) = (self.nodes[parent].island, &mut self.places[actor.index()]);
+            let island = &mut self.list[index];
+            place.island = index as u32;
+            if let Ok(body) = actors.get_mut::<Body>(actor) {
+                if island.members.is_empty() {
+                    island.origin = body.pivot();
+                }
+                place.body = body.enter(&mut island.bodies, island.origin, settings.gravity);
+                island.kept_rate = Some(math::max(body.substep_rate, island.kept_rate.unwrap_or(0.0)));
+            }
+            island.members.push(actor);
+        }
+    }
+
+    fn add_pairs(&mut self, Actors { colliders, activity, .. }: &Actors, pairs: &mut Pairs, frame: &Frame) {
+        pairs.for_each_in_order(|index, pair| {
+            let places = pair.actors.map(|actor| self.place(actor, activity));
+            let Some(home) = places.iter().find(|place| pair.linked && place.node.is_some()) else { return };
+            let island = &mut self.list[home.island as usize];
+            let bodies = [0, 1].map(|side| match places[side] {
+                Place { node: None, .. } if activity.is_awake(pair.actors[side]) => {
+                    let (solid, rate) = (colliders.solid(pair.colliders[side]), 1.0 / frame.dt);
+                    island.restless = true;
+                    island.bodies.add_driven(
+                        (solid.pivot - island.origin).as_vec3(),
+                        solid.travel * rate,
+                        solid.turn * rate,
+                    )
+                }
+                place => place.body,
+            });
+            if !pair.rigid.patches.is_empty() {
+                pair.rigid.solving = Some((home.island, island.patches.len() as u32));
+                island.add_patches(pair, bodies);
+            }
+            island.links.push(Link { pair: index, bodies });
+        });
+    }
+
+    fn add_joints(&mut self, Actors { ecs, activity, .. }: &mut Actors, joints: &Joints, settings: &Settings) {
+        for &id in &self.ties {
+            let joint = &joints[id];
+            let places = joint.bodies.map(|body| body.map_or_else(Place::default, |body| self.place(body, activity)));
+            let Some(home) = places.iter().find(|place| place.node.is_some()) else { continue };
+            let island = &mut self.list[home.island as usize];
+            let bodies = [0, 1].map(|side| match joint.bodies[side] {
+                Some(body) if places[side].node.is_none() && activity.is_awake(body) => {
+                    island.restless = true;
+                    component::<Body>(ecs, body).enter(&mut island.bodies, island.origin, settings.gravity)
+                }
+                _ => places[side].body,
+            });
+            island.restless |= joint.is_driven();
+            island.needed_rate = math::max(island.needed_rate, joint.needed_rate);
+            island.ties.push((id, bodies));
+        }
+    }
+}
+
+impl Island {
+    /// Lists the patches of the pair that is about to become the next link.
+    #[inline]
+    fn add_patches(&mut self, pair: &Pair, bodies: [BodyIndex; 2]) {
+        let link = self.links.len() as u32;
+        self.patches.extend((0..pair.rigid.patches.len() as u32).map(|patch| (link, patch)));
+        self.needed_rate = math::max(self.needed_rate, pair.rigid.needed_rate);
+        if let Some(stiffness) = pair.material.stiffness() {
+            let inverse_mass =
+                (self.bodies.inverse_mass(bodies[0]) + self.bodies.inverse_mass(bodies[1])).max_element();
+            let frequency = (stiffness * if pair.material.acceleration_spring { 1.0 } else { inverse_mass }).sqrt();
+            self.wish(math::min(frequency / SPRING_PHASE, GREATEST_RIGID_RATE));
+        }
+    }
+}

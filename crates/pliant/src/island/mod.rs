@@ -1,0 +1,104 @@
+//! Islands: groups of awake actors that contacts or joints link, each solved on its own.
+//!
+//! An island is self-contained while it is solved. It has its own origin, its own copies of its bodies and its own
+//! number of substeps, and the order of its work depends on its members alone. So islands run side by side, one stiff
+//! island does not slow the rest, and no island changes another's bits. Static and kinematic bodies join none: an island
+//! that touches one that moves gets a copy, which keeps its velocity.
+
+mod build;
+mod sleep;
+mod substep;
+
+use glam::DVec3;
+use pliant_geometry::math;
+use pliant_solver::rigid::{self, Bodies, BodyIndex, Contacts};
+
+pub(crate) use self::build::{Islands, build};
+pub(crate) use self::sleep::{sleep, wake, wake_touched};
+pub(crate) use self::substep::stage;
+use crate::{ActorId, JointId};
+
+/// How far a contact or a joint may give under its load before its island takes more substeps, as a share of the
+/// smaller body's inner radius.
+pub(crate) const ALLOWED_SAG: f32 = 0.004;
+/// The substeps a second that rigid bodies take at least: four a frame at 60 Hz.
+const LEAST_RIGID_RATE: f32 = 240.0;
+/// The most that load can raise that to, so that a frame's cost stays within four times the usual.
+const GREATEST_RIGID_RATE: f32 = 960.0;
+/// The rate falls again only once less than this share of it is needed, since every change stirs a resting stack.
+const RATE_HYSTERESIS: f32 = 0.5;
+
+#[derive(Debug, Default)]
+pub(crate) struct Island {
+    /// What the solver's positions are offsets from.
+    pub origin: DVec3,
+    /// Its dynamic bodies and deformables, oldest first.
+    pub members: Vec<ActorId>,
+    /// Its linked pairs, in order.
+    pub links: Vec<Link>,
+    pub bodies: Bodies,
+    pub contacts: Contacts,
+    pub joints: rigid::Joints,
+    /// Each of `contacts`: its place in `links`, and the number of the patch.
+    patches: Vec<(u32, u32)>,
+    /// Each of `joints`, and its bodies.
+    pub ties: Vec<(JointId, [BodyIndex; 2])>,
+    /// Whether something outside it keeps it from sleeping.
+    pub restless: bool,
+    /// The most substeps a second that a member wants.
+    rate: f32,
+    /// The rate that its bodies had in the last step, or `None` if it has none, and what their load now calls for.
+    kept_rate: Option<f32>,
+    needed_rate: f32,
+    substeps: u32,
+    /// The length of a substep, in seconds.
+    pub h: f32,
+}
+
+/// A linked pair in an island.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    /// Its place among the active pairs.
+    pub pair: usize,
+    /// Each side's body in the island: [`BodyIndex::WORLD`] for one that stands still, and for a deformable.
+    pub bodies: [BodyIndex; 2],
+}
+
+impl Island {
+    /// Asks for at least `rate` substeps a second. It counts until the island's `"prepare"`.
+    pub fn wish(&mut self, rate: f32) {
+        self.rate = math::max(rate, self.rate);
+    }
+
+    pub fn substeps(&self) -> u32 {
+        self.substeps
+    }
+
+    /// Whether it is more than one free actor.
+    pub fn is_held(&self) -> bool {
+        !self.links.is_empty() || !self.ties.is_empty()
+    }
+
+    /// The substeps a second that its rigid bodies want.
+    pub fn rigid_rate(&self) -> f32 {
+        let Some(kept) = self.kept_rate else { return 0.0 };
+        let rate =
+            if self.needed_rate > kept || self.needed_rate < RATE_HYSTERESIS * kept { self.needed_rate } else { kept };
+        // Whole steps, so that a load which creeps up does not change the count again and again.
+        math::clamp(
+            (rate / LEAST_RIGID_RATE * 2.0).ceil() * LEAST_RIGID_RATE / 2.0,
+            LEAST_RIGID_RATE,
+            GREATEST_RIGID_RATE,
+        )
+    }
+
+    /// Empties it, and keeps the memory.
+    fn clear(&mut self) {
+        self.members.clear();
+        self.links.clear();
+        self.bodies.clear();
+        self.patches.clear();
+        self.ties.clear();
+        (self.restless, self.rate, self.kept_rate, self.needed_rate) = (false, 0.0, None, 0.0);
+    }
+}

@@ -1,0 +1,39 @@
+#![doc = include_str!("../README.md")]
+
+mod actor;
+mod body;
+mod check;
+mod collider;
+mod error;
+mod events;
+mod handle;
+mod hash;
+mod island;
+mod jobs;
+mod joint;
+mod material;
+mod pair;
+mod settings;
+mod step;
+mod threads;
+mod world;
+
+pub use actor::Actors;
+pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
+pub use error::Error;
+pub use events::{Event, EventKind, Events};
+pub use glam;
+pub use handle::{ActorId, Addable, BodyId, JointId, MaterialId, Removable};
+pub use joint::{Joint, JointMut, JointRef, Motor};
+pub use pair::{Contact, ContactPoint, Explanation};
+pub use pliant_filter::{
+    ActorKind, Attributes, Decision, FilterData, FilterObject, PairFilter, PairFlags, Reason, Verdict,
+    group_mask_shader,
+};
+pub use pliant_geometry::{Pose, Shape, ShapeError, ShapeKind, WorldAabb, math};
+pub use pliant_material::{CombineMode, CombinedMaterial, Material, MaterialBuilder, MaterialError};
+pub use pliant_schedule::{BuildError, Context, Executor, Job, Timing};
+pub use pliant_solver::Simd;
+pub use pliant_solver::rigid::JointKind;
+pub use settings::Frame;
+pub use world::World;

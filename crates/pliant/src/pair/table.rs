@@ -1,0 +1,173 @@
+//! Where pairs are kept. Those that need work lie together, so that a sleeping world costs nothing.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
+use std::sync::Mutex;
+
+use glam::Vec3;
+
+use super::narrow::Scratch;
+use super::{Pair, Rigid};
+use crate::actor::Activity;
+use crate::collider::{ColliderId, Colliders};
+use crate::{CombinedMaterial, Event, PairFilter, Verdict};
+
+#[derive(Clone, Copy, Debug)]
+enum Slot {
+    Active(usize),
+    Dormant(usize),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pairs {
+    /// The kept pairs with an awake side, in no useful order. Indices hold from `"islands"` until `"sleep"`.
+    pub active: Vec<Pair>,
+    dormant: Vec<Pair>,
+    /// Only ever looked up, so its order does not matter. The fixed hasher makes its growth repeatable.
+    slots: HashMap<[ColliderId; 2], Slot, BuildHasherDefault<DefaultHasher>>,
+    /// The active pairs by their serials, unless `unordered`.
+    order: Vec<([u64; 2], usize)>,
+    unordered: bool,
+    /// Whether a pair may have become active with both its sides asleep.
+    idle: bool,
+    /// Removed pairs, kept for their memory.
+    spare: Vec<Pair>,
+    pub(super) filter: PairFilter,
+    /// Events of pairs that were removed or filtered apart, for the next report.
+    pub(super) pending: Vec<Event>,
+    pub(super) scratch: Vec<Mutex<Scratch>>,
+}
+
+impl Pairs {
+    pub fn iter(&self) -> impl Iterator<Item = &Pair> {
+        self.active.iter().chain(&self.dormant)
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Pair> {
+        self.active.iter_mut().chain(&mut self.dormant)
+    }
+
+    /// The pair of two colliders, given in either order.
+    pub fn get(&self, ids: [ColliderId; 2]) -> Option<&Pair> {
+        self.slots.get(&key(ids)).map(|slot| match *slot {
+            Slot::Active(index) => &self.active[index],
+            Slot::Dormant(index) => &self.dormant[index],
+        })
+    }
+
+    /// Adds a pair, whose older collider comes first.
+    pub(super) fn insert(
+        &mut self,
+        ids: [ColliderId; 2],
+        colliders: &Colliders,
+        verdict: Verdict,
+        material: CombinedMaterial,
+    ) {
+        let (points, rigid) = match self.spare.pop() {
+            Some(spare) => (spare.points, spare.rigid),
+            None => (Vec::new(), Rigid { patches: Vec::with_capacity(1), ..Rigid::default() }),
+        };
+        self.put(Pair {
+            colliders: ids,
+            actors: ids.map(|id| colliders[id].actor),
+            serials: ids.map(|id| colliders[id].serial),
+            verdict,
+            material,
+            linked: false,
+            touching: false,
+            reported: false,
+            force: Vec3::ZERO,
+            points,
+            rigid,
+        });
+    }
+
+    /// Removes a pair, if there is one. Its touch is reported as lost, and what it held is woken.
+    pub fn remove(&mut self, ids: [ColliderId; 2], colliders: &Colliders, activity: &mut Activity) {
+        if let Some(mut pair) = self.take(ids) {
+            self.part(&mut pair, colliders, activity);
+            self.spare.push(pair);
+        }
+    }
+
+    /// Ends a pair's contact.
+    pub(super) fn part(&mut self, pair: &mut Pair, colliders: &Colliders, activity: &mut Activity) {
+        pair.touching = false;
+        self.pending.extend(pair.event(colliders));
+        if pair.linked {
+            pair.actors.into_iter().for_each(|actor| activity.disturb(actor));
+        }
+        pair.clear();
+    }
+
+    /// Makes a kept pair active, and gives it.
+    pub fn activate(&mut self, ids: [ColliderId; 2]) -> Option<&Pair> {
+        if let Slot::Dormant(index) = *self.slots.get(&key(ids))?
+            && let Verdict::Keep(_) = self.dormant[index].verdict
+        {
+            let pair = self.take(ids)?;
+            self.put(pair);
+        }
+        self.get(ids)
+    }
+
+    /// Sets aside the pairs with both sides asleep. It looks only if someone `fell_asleep`, or pairs were added.
+    pub fn deactivate(&mut self, activity: &Activity, fell_asleep: bool) {
+        if !(std::mem::take(&mut self.idle) || fell_asleep) {
+            return;
+        }
+        for index in (0..self.active.len()).rev() {
+            let Pair { actors, colliders, .. } = self.active[index];
+            if !actors.iter().any(|&actor| activity.is_awake(actor))
+                && let Some(pair) = self.take(colliders)
+            {
+                self.put_aside(pair);
+            }
+        }
+    }
+
+    /// Visits the active pairs, with their indices, in an order that depends on their colliders alone.
+    #[inline]
+    pub fn for_each_in_order(&mut self, mut visit: impl FnMut(usize, &mut Pair)) {
+        if std::mem::take(&mut self.unordered) {
+            self.order.clear();
+            self.order.extend(self.active.iter().enumerate().map(|(index, pair)| (pair.serials, index)));
+            self.order.sort_unstable();
+        }
+        self.order.iter().for_each(|&(_, index)| visit(index, &mut self.active[index]));
+    }
+
+    /// Files a pair as active if it is kept.
+    pub(super) fn put(&mut self, pair: Pair) {
+        if let Verdict::Keep(_) = pair.verdict {
+            self.slots.insert(key(pair.colliders), Slot::Active(self.active.len()));
+            self.active.push(pair);
+            (self.unordered, self.idle) = (true, true);
+        } else {
+            self.put_aside(pair);
+        }
+    }
+
+    fn put_aside(&mut self, pair: Pair) {
+        self.slots.insert(key(pair.colliders), Slot::Dormant(self.dormant.len()));
+        self.dormant.push(pair);
+    }
+
+    pub(super) fn take(&mut self, ids: [ColliderId; 2]) -> Option<Pair> {
+        let slot = self.slots.remove(&key(ids))?;
+        let (list, index) = match slot {
+            Slot::Active(index) => (&mut self.active, index),
+            Slot::Dormant(index) => (&mut self.dormant, index),
+        };
+        self.unordered |= matches!(slot, Slot::Active(_));
+        let pair = list.swap_remove(index);
+        if let Some(moved) = list.get(index).and_then(|moved| self.slots.get_mut(&key(moved.colliders))) {
+            *moved = slot;
+        }
+        Some(pair)
+    }
+}
+
+fn key([a, b]: [ColliderId; 2]) -> [ColliderId; 2] {
+    [a.min(b), a.max(b)]
+}

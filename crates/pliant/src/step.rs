@@ -1,0 +1,60 @@
+//! The step, from top to bottom.
+//!
+//! Jobs that conflict over a resource run in the order in which they are written here; others may run side by side.
+
+use pliant_schedule::{Context, Graph, Job, Repeat};
+
+use crate::island::{self, Island, Islands, stage};
+use crate::joint::{self, Joints};
+use crate::material::Materials;
+use crate::pair::{self, Pairs};
+use crate::settings::Settings;
+use crate::{Actors, Events, Frame, body};
+
+pub(crate) fn graph() -> Graph {
+    let substeps = Repeat::new("solve islands", Islands::as_mut_slice, Island::substeps)
+        .reads::<Frame>()
+        .reads::<Settings>()
+        .reads::<Actors>()
+        .reads::<Pairs>()
+        .reads::<Joints>()
+        .first("prepare", stage(Island::prepare))
+        .each("predict", stage(Island::predict))
+        .each("warm start", stage(Island::warm_start))
+        .each("couple", stage(Island::couple))
+        .each("integrate", stage(Island::integrate))
+        .each("relax", stage(Island::relax));
+
+    Graph::builder()
+        // Who is awake, and what may each of them touch?
+        .then(job("wake", island::wake).reads::<Joints>().writes::<Actors>().writes::<Pairs>())
+        .then(job("body bounds", body::predict_bounds).writes::<Actors>())
+        .then(
+            job("broad phase", pair::find).reads::<Materials>().reads::<Joints>().writes::<Actors>().writes::<Pairs>(),
+        )
+        .then(job("narrow phase", pair::narrow).reads::<Actors>().writes::<Pairs>())
+        .then(job("wake touched", island::wake_touched).reads::<Joints>().writes::<Actors>().writes::<Pairs>())
+        // Each group of linked actors is copied out and solved on its own, with its own number of substeps.
+        .then(job("islands", island::build).reads::<Joints>().writes::<Actors>().writes::<Pairs>().writes::<Islands>())
+        .then(substeps)
+        // The results go back.
+        .then(job("joint forces", joint::write_back).reads::<Islands>().writes::<Joints>())
+        .then(job("contact forces", pair::write_back).reads::<Islands>().writes::<Pairs>())
+        .then(
+            job("move bodies", body::write_back)
+                .reads::<Islands>()
+                .reads::<Pairs>()
+                .reads::<Materials>()
+                .reads::<Joints>()
+                .writes::<Actors>(),
+        )
+        .then(job("events", pair::report).reads::<Actors>().writes::<Pairs>().writes::<Events>())
+        .then(job("sleep", island::sleep).reads::<Islands>().writes::<Actors>().writes::<Pairs>())
+        .build()
+        .expect("the built-in jobs are ordered")
+}
+
+/// A job that may read the frame and the settings.
+fn job(name: &str, body: fn(&Context)) -> Job {
+    Job::new(name, body).reads::<Frame>().reads::<Settings>()
+}
