@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+pub mod deformable;
+
 mod broad;
 mod convex;
 mod narrow;

@@ -1,6 +1,7 @@
 //! Tests of the public interface.
 
 mod broad;
+mod deformable;
 mod manifolds;
 mod meshes;
 mod queries;
