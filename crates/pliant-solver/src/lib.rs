@@ -1,6 +1,7 @@
 //! SIMD kernels for cloth, soft bodies and rigid bodies, over plain slices.
 
 pub mod cloth;
+pub mod coupling;
 pub mod obstacle;
 
 pub mod elastic;
