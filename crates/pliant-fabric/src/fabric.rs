@@ -163,6 +163,11 @@ impl Fabric {
         &self.0.sheet.source.kept
     }
 
+    /// The user's number of the first kept triangle that holds a particle, if any does.
+    pub fn triangle_at(&self, particle: u32) -> Option<u32> {
+        *self.0.sheet.first_triangles.get(particle as usize)?
+    }
+
     /// The particles that barycentric weights on one of the user's triangles refer to: in the user's corner order,
     /// even if the triangle was dropped or the scale mirrored it. `None` if there is no such triangle.
     pub fn triangle_particles(&self, source_triangle: u32) -> Option<[u32; 3]> {

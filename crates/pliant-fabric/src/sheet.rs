@@ -29,6 +29,8 @@ pub(crate) struct Sheet {
     pub positions: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub areas: Vec<f32>,
+    /// By particle, the user's number of the first kept triangle that holds it.
+    pub first_triangles: Vec<Option<u32>>,
     pub edges: EdgeTable,
     pub shading: Shading,
 }
@@ -87,7 +89,12 @@ impl Sheet {
             let share = (b - a).cross(c - a).length() / 6.0;
             triangle.iter().for_each(|&particle| areas[particle as usize] += share);
         }
+        let mut first_triangles = vec![None; positions.len()];
+        for (triangle, &number) in triangles.iter().zip(kept).rev() {
+            triangle.iter().for_each(|&particle| first_triangles[particle as usize] = Some(number));
+        }
         Ok(Self {
+            first_triangles,
             areas: areas.into_iter().map(|area| area as f32).collect(),
             edges: EdgeTable::new(&triangles),
             shading: Shading::with_particles(mesh, particle_of)?,

@@ -94,8 +94,8 @@ impl<'a> Cpu<'a> {
     ) {
         assert_eq!(items.len().div_ceil(size), beside.len(), "there is not one item beside each chunk");
         let beside = Shared::new(beside);
-        // SAFETY: each chunk runs once, and has its own index in `beside`, which is in bounds.
         self.for_each_chunk(items, size, |first, chunk| {
+            // SAFETY: each chunk runs once, and has its own index in `beside`, which is in bounds.
             task(first, chunk, unsafe { &mut beside.chunk(first / size, 1)[0] })
         });
     }

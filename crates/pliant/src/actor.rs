@@ -60,6 +60,14 @@ impl Actors {
     pub(crate) fn wake_all(&mut self) {
         self.ecs.iter().for_each(|entity| self.activity.rouse(ActorId(entity.entity())));
     }
+
+    pub(crate) fn wake_cloths(&mut self) {
+        for (entity, actor) in self.ecs.query_mut::<(hecs::Entity, &Actor)>() {
+            if actor.kind == ActorKind::Surface {
+                self.activity.wake(ActorId(entity));
+            }
+        }
+    }
 }
 
 impl fmt::Debug for Actors {

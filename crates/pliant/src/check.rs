@@ -9,6 +9,8 @@ use crate::{Error, Pose};
 pub(crate) const MAX_POSITION: f64 = 1e9;
 /// The greatest speed, in m/s or rad/s, and the greatest acceleration, in m/s². Squares of it times a mass fit in `f32`.
 pub(crate) const MAX_SPEED: f32 = 1e6;
+/// The greatest factor on gravity.
+const MAX_GRAVITY_SCALE: f32 = 1e3;
 
 /// `value`, if it is `valid`. `expected` completes "must be".
 pub(crate) fn that(name: &'static str, value: f32, valid: bool, expected: &'static str) -> Result<f32> {
@@ -32,6 +34,10 @@ pub(crate) fn within(name: &'static str, value: impl Into<f64>, limit: impl Into
     let (value, limit) = (value.into(), limit.into());
     that(name, value as f32, value.is_finite(), "finite")?;
     if value.abs() <= limit { Ok(()) } else { Err(Error::OverLimit { name, value, limit }) }
+}
+
+pub(crate) fn gravity_scale(scale: f32) -> Result<f32> {
+    within("gravity scale", scale, MAX_GRAVITY_SCALE).map(|()| scale)
 }
 
 pub(crate) fn vector(name: &'static str, vector: impl Into<[f32; 3]>) -> Result<Vec3> {

@@ -1,6 +1,8 @@
 //! Why a call on a world was refused.
 
-use crate::{ActorId, BodyKind, BuildError, JointId, JointKind, MaterialError, MaterialId, ShapeError};
+use crate::{
+    ActorId, BodyKind, BuildError, FabricError, JointId, JointKind, MaterialError, MaterialId, ShadingError, ShapeError,
+};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -89,6 +91,36 @@ pub enum Error {
         /// The upper limit.
         upper: f32,
     },
+    /// The call needs a cloth or a soft body.
+    #[error("{0:?} is a rigid body, not a cloth or a soft body")]
+    NotDeformable(ActorId),
+    /// A job asked for a cloth or a soft body while its island had it.
+    #[error("{0:?} is being solved; run this job before `islands` or after `move deformables`")]
+    BeingSolved(ActorId),
+    /// A mesh has no vertex of this number.
+    #[error("there is no vertex {vertex}: the mesh has {count}")]
+    NoSuchVertex {
+        /// The number that was asked for.
+        vertex: u32,
+        /// How many vertices the mesh has.
+        count: usize,
+    },
+    /// A mesh has no triangle or tetrahedron of this number.
+    #[error("the mesh has no triangle or tetrahedron {0}")]
+    NoSuchElement(u32),
+    /// Only a pinned vertex can be given a target.
+    #[error("vertex {0} is not pinned, so it takes no target")]
+    NotPinned(u32),
+    /// A list is too long or too short for a mesh.
+    #[error("{given} {name} were given for a mesh of {vertices} vertices")]
+    NotOnePerVertex {
+        /// What the list holds.
+        name: &'static str,
+        /// Its length.
+        given: usize,
+        /// How many vertices the mesh has.
+        vertices: usize,
+    },
     /// A job declares a resource that the world does not have.
     #[error("job `{job}` needs a resource of type {resource}; give it to `World::insert_resource`")]
     MissingResource {
@@ -109,6 +141,12 @@ pub enum Error {
     /// A shape is invalid.
     #[error(transparent)]
     Shape(#[from] ShapeError),
+    /// A fabric cannot be changed in this way.
+    #[error(transparent)]
+    Fabric(#[from] FabricError),
+    /// A vertex buffer does not suit the mesh.
+    #[error(transparent)]
+    Shading(#[from] ShadingError),
     /// A material is invalid.
     #[error(transparent)]
     Material(#[from] MaterialError),

@@ -52,6 +52,10 @@ actor_handle!(
     /// A rigid body.
     BodyId
 );
+actor_handle!(
+    /// A cloth.
+    ClothId
+);
 
 /// Declares the handle of something that is kept in a slot map.
 macro_rules! slot_handle {

@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::actor::Actor;
 use crate::body::Body;
+use crate::deformable::Home;
 use crate::{ActorId, Pose, World};
 
 /// Takes in the bits of one actor, pair or joint.
@@ -47,10 +48,16 @@ impl World {
             if let Some(body) = entity.get::<&Body>() {
                 body.digest(digest);
             }
+            entity.get::<&Home>().iter().flat_map(|home| home.get()).for_each(|deformable| deformable.digest(digest));
         });
         let pairs = sum(self.pairs.iter(), |pair, digest| pair.digest(digest));
         let joints = sum(self.joints.iter(), |joint, digest| joint.digest(digest));
         let mut digest = Digest(Xxh3Default::new());
-        digest.numbers(&[actors, pairs, joints]).vectors(&[self.settings.gravity]).0.digest()
+        digest
+            .numbers(&[actors, pairs, joints])
+            .vectors(&[self.settings.gravity, self.settings.wind])
+            .numbers(&[self.settings.air_density])
+            .0
+            .digest()
     }
 }

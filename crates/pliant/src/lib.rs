@@ -3,7 +3,9 @@
 mod actor;
 mod body;
 mod check;
+mod cloth;
 mod collider;
+mod deformable;
 mod error;
 mod events;
 mod handle;
@@ -20,20 +22,26 @@ mod world;
 
 pub use actor::Actors;
 pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
+pub use cloth::{Cloth, ClothMut, ClothRef, Collision};
+pub use deformable::{DeformableMut, DeformableRef, Space, Spot};
 pub use error::Error;
 pub use events::{Event, EventKind, Events};
 pub use glam;
-pub use handle::{ActorId, Addable, BodyId, JointId, MaterialId, Removable};
+pub use handle::{ActorId, Addable, BodyId, ClothId, JointId, MaterialId, Removable};
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};
+pub use pliant_fabric::{CookOptions, Fabric, FabricError};
 pub use pliant_filter::{
     ActorKind, Attributes, Decision, FilterData, FilterObject, PairFilter, PairFlags, Reason, Verdict,
     group_mask_shader,
 };
-pub use pliant_geometry::{Pose, Shape, ShapeError, ShapeKind, WorldAabb, math};
+pub use pliant_geometry::{
+    Aabb, Pose, ShadingError, Shape, ShapeError, ShapeKind, SurfaceMesh, VertexBuffer, VertexLayout, WorldAabb, math,
+};
 pub use pliant_material::{CombineMode, CombinedMaterial, Material, MaterialBuilder, MaterialError};
 pub use pliant_schedule::{BuildError, Context, Executor, Job, Timing};
 pub use pliant_solver::Simd;
+pub use pliant_solver::cloth::Stiffness;
 pub use pliant_solver::rigid::JointKind;
 pub use settings::Frame;
 pub use world::World;

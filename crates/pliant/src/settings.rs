@@ -13,12 +13,16 @@ const MAX_FRAME: f32 = 60.0;
 const MIN_FRAME: f32 = 1e-9;
 /// Contacts are found once in each run of the step, and grow stale after about this many seconds.
 const LONGEST_RUN: f32 = 1.0 / 30.0;
+/// The densest air, in kg/m³: above mercury.
+const MAX_AIR_DENSITY: f32 = 1e5;
 /// Keeps rounding from tipping a count that is meant to be whole over to the next.
 const ROUNDING_SLACK: f32 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub gravity: Vec3,
+    pub wind: Vec3,
+    pub air_density: f32,
     pub substeps: Option<u32>,
     pub sleep: bool,
     pub simd: Simd,
@@ -26,7 +30,14 @@ pub(crate) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { gravity: Vec3::new(0.0, -9.81, 0.0), substeps: None, sleep: true, simd: Simd::detect() }
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            wind: Vec3::ZERO,
+            air_density: 1.2,
+            substeps: None,
+            sleep: true,
+            simd: Simd::detect(),
+        }
     }
 }
 
@@ -103,6 +114,42 @@ impl World {
         let gravity = check::speed("gravity", gravity)?;
         if std::mem::replace(&mut self.settings.gravity, gravity) != gravity {
             self.actors.wake_all();
+        }
+        Ok(())
+    }
+
+    /// The velocity of the air, in m/s. It starts still.
+    pub fn wind(&self) -> Vec3 {
+        self.settings.wind
+    }
+
+    /// Sets the velocity of the air, in m/s, and wakes all cloth if it changes. Only cloth feels it.
+    ///
+    /// # Errors
+    ///
+    /// If it is not finite, or over 1e6.
+    pub fn set_wind(&mut self, wind: impl Into<[f32; 3]>) -> Result<()> {
+        let wind = check::speed("wind", wind)?;
+        if std::mem::replace(&mut self.settings.wind, wind) != wind {
+            self.actors.wake_cloths();
+        }
+        Ok(())
+    }
+
+    /// The density of the air, in kg/m³. It starts as 1.2; 0 is a vacuum.
+    pub fn air_density(&self) -> f32 {
+        self.settings.air_density
+    }
+
+    /// Sets the density of the air, in kg/m³, and wakes all cloth if it changes.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is from 0 to 1e5.
+    pub fn set_air_density(&mut self, density: f32) -> Result<()> {
+        check::within("air density", check::not_negative("air density", density)?, MAX_AIR_DENSITY)?;
+        if std::mem::replace(&mut self.settings.air_density, density) != density {
+            self.actors.wake_cloths();
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::joint::{self, Joints};
 use crate::material::Materials;
 use crate::pair::{self, Pairs};
 use crate::settings::Settings;
-use crate::{Actors, Events, Frame, body};
+use crate::{Actors, Events, Frame, body, deformable};
 
 pub(crate) fn graph() -> Graph {
     let substeps = Repeat::new("solve islands", Islands::as_mut_slice, Island::substeps)
@@ -21,14 +21,17 @@ pub(crate) fn graph() -> Graph {
         .first("prepare", stage(Island::prepare))
         .each("predict", stage(Island::predict))
         .each("warm start", stage(Island::warm_start))
+        .each("interiors", stage(Island::interiors))
         .each("couple", stage(Island::couple))
         .each("integrate", stage(Island::integrate))
-        .each("relax", stage(Island::relax));
+        .each("relax", stage(Island::relax))
+        .last("finish", stage(Island::finish));
 
     Graph::builder()
         // Who is awake, and what may each of them touch?
         .then(job("wake", island::wake).reads::<Joints>().writes::<Actors>().writes::<Pairs>())
         .then(job("body bounds", body::predict_bounds).writes::<Actors>())
+        .then(job("deformable bounds", deformable::predict_bounds).writes::<Actors>())
         .then(
             job("broad phase", pair::find).reads::<Materials>().reads::<Joints>().writes::<Actors>().writes::<Pairs>(),
         )
@@ -40,6 +43,7 @@ pub(crate) fn graph() -> Graph {
         // The results go back.
         .then(job("joint forces", joint::write_back).reads::<Islands>().writes::<Joints>())
         .then(job("contact forces", pair::write_back).reads::<Islands>().writes::<Pairs>())
+        .then(job("obstacle forces", deformable::report_touches).reads::<Islands>().reads::<Actors>().writes::<Pairs>())
         .then(
             job("move bodies", body::write_back)
                 .reads::<Islands>()
@@ -48,6 +52,8 @@ pub(crate) fn graph() -> Graph {
                 .reads::<Joints>()
                 .writes::<Actors>(),
         )
+        .then(job("move deformables", deformable::write_back).writes::<Islands>().writes::<Actors>())
+        .then(job("deformable triggers", deformable::test_triggers).reads::<Actors>().writes::<Pairs>())
         .then(job("events", pair::report).reads::<Actors>().writes::<Pairs>().writes::<Events>())
         .then(job("sleep", island::sleep).reads::<Islands>().writes::<Actors>().writes::<Pairs>())
         .build()

@@ -12,9 +12,6 @@ use crate::{
     Shape, World, check,
 };
 
-/// The greatest factor on gravity.
-pub(super) const MAX_GRAVITY_SCALE: f32 = 1e3;
-
 /// One shape of a rigid body, with its place in the body. What is left unset comes from the [`RigidBody`].
 #[derive(Clone, Debug)]
 #[must_use]
@@ -295,7 +292,7 @@ impl Addable for RigidBody {
             return Err(Error::WrongBodyKind { kind: body.kind, action: "have a velocity" });
         }
         body.damping.iter().try_for_each(|&rate| check::not_negative("damping", rate).map(drop))?;
-        check::within("gravity scale", body.gravity_scale, MAX_GRAVITY_SCALE)?;
+        check::gravity_scale(body.gravity_scale)?;
         world.materials.check(self.material)?;
         let parts = self.shapes.into_iter().map(|shape| {
             let (material, filter) = (shape.material.or(self.material), shape.filter.or(Some(self.filter)));

@@ -4,7 +4,6 @@ use std::fmt;
 
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::builder::MAX_GRAVITY_SCALE;
 use super::{Body, Mass, MassSource, ShapeRef, Steering};
 use crate::actor::{Activity, Actor};
 use crate::collider::{ColliderId, Colliders};
@@ -196,7 +195,7 @@ impl BodyMut<'_> {
 
     /// Sets the factor on the gravity that the body feels.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
-        check::within("gravity scale", scale, MAX_GRAVITY_SCALE)?;
+        check::gravity_scale(scale)?;
         let before = std::mem::replace(&mut self.body.gravity_scale, scale);
         self.wake_if(before != scale)
     }

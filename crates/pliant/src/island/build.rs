@@ -9,6 +9,7 @@ use pliant_solver::rigid::BodyIndex;
 use super::{GREATEST_RIGID_RATE, Island, Link};
 use crate::actor::{Activity, Actor, component};
 use crate::body::Body;
+use crate::deformable::Home;
 use crate::joint::Joints;
 use crate::pair::{Pair, Pairs};
 use crate::settings::Settings;
@@ -38,6 +39,7 @@ struct Place {
     node: Option<u32>,
     island: u32,
     body: BodyIndex,
+    deformable: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -147,6 +149,12 @@ impl Islands {
                 }
                 place.body = body.enter(&mut island.bodies, island.origin, settings.gravity);
                 island.kept_rate = Some(math::max(body.substep_rate, island.kept_rate.unwrap_or(0.0)));
+            } else if let Some(deformable) = component::<Home>(&mut actors.ecs, actor).0.take() {
+                if island.members.is_empty() {
+                    island.origin = deformable.origin;
+                }
+                place.deformable = Some(island.deformables.len() as u32);
+                island.deformables.push(deformable);
             }
             island.members.push(actor);
         }
@@ -173,7 +181,7 @@ impl Islands {
                 pair.rigid.solving = Some((home.island, island.patches.len() as u32));
                 island.add_patches(pair, bodies);
             }
-            island.links.push(Link { pair: index, bodies });
+            island.links.push(Link { pair: index, bodies, deformables: places.map(|place| place.deformable) });
         });
     }
 

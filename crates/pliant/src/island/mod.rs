@@ -16,6 +16,7 @@ use pliant_solver::rigid::{self, Bodies, BodyIndex, Contacts};
 pub(crate) use self::build::{Islands, build};
 pub(crate) use self::sleep::{sleep, wake, wake_touched};
 pub(crate) use self::substep::stage;
+use crate::deformable::Deformable;
 use crate::{ActorId, JointId};
 
 /// How far a contact or a joint may give under its load before its island takes more substeps, as a share of the
@@ -37,6 +38,9 @@ pub(crate) struct Island {
     /// Its linked pairs, in order.
     pub links: Vec<Link>,
     pub bodies: Bodies,
+    /// Its cloths and soft bodies, oldest first. They are lent to it, not copied.
+    #[expect(clippy::vec_box, reason = "lending moves only a pointer")]
+    pub deformables: Vec<Box<Deformable>>,
     pub contacts: Contacts,
     pub joints: rigid::Joints,
     /// Each of `contacts`: its place in `links`, and the number of the patch.
@@ -62,6 +66,8 @@ pub(crate) struct Link {
     pub pair: usize,
     /// Each side's body in the island: [`BodyIndex::WORLD`] for one that stands still, and for a deformable.
     pub bodies: [BodyIndex; 2],
+    /// Each side's place among the island's deformables, if it is one.
+    pub deformables: [Option<u32>; 2],
 }
 
 impl Island {

@@ -6,6 +6,7 @@ use super::Islands;
 use crate::Actors;
 use crate::actor::{Actor, component};
 use crate::body::Body;
+use crate::deformable::Home;
 use crate::joint::Joints;
 use crate::pair::Pairs;
 use crate::settings::Settings;
@@ -52,6 +53,8 @@ pub(crate) fn sleep(context: &Context) {
                 actors.activity.put_to_sleep(member);
                 if let Ok(body) = actors.get_mut::<Body>(member) {
                     body.halt();
+                } else if let Ok(Home(Some(deformable))) = actors.get_mut(member) {
+                    deformable.halt();
                 }
             }
         }

@@ -3,11 +3,11 @@
 //! Every stage but `integrate` changes only velocities. Joints come before contacts, so that contacts have the last word.
 
 use pliant_schedule::Round;
-use pliant_solver::Cpu;
+use pliant_solver::{Cpu, Substep};
 
 use super::Island;
 use crate::joint::Joints;
-use crate::pair::Pairs;
+use crate::pair::{Pair, Pairs};
 use crate::settings::Settings;
 use crate::threads::Threads;
 use crate::{Actors, Frame};
@@ -22,9 +22,11 @@ impl Island {
     pub fn prepare(&mut self, cpu: Cpu, round: &Round) {
         let (frame, pairs) = (round.read::<Frame>(), &round.read::<Pairs>().active);
         self.wish(self.rigid_rate());
+        self.gather_obstacles(pairs, round.read(), frame.dt);
         self.substeps = frame.substeps(round.read(), self.rate);
         self.h = frame.dt / self.substeps as f32;
         self.bodies.prepare(self.h);
+        self.deformables.iter_mut().for_each(|deformable| deformable.begin_frame(cpu, self.h));
 
         let Self { bodies, links, patches, ties, .. } = self;
         let ends = patches.iter().map(|&(link, _)| links[link as usize].bodies);
@@ -36,31 +38,66 @@ impl Island {
         self.joints.prepare(bodies, ties.iter().map(|&(id, ends)| joints[id].to_solve(actors, ends)));
     }
 
-    /// Gravity, forces and damping.
-    pub fn predict(&mut self, cpu: Cpu, _: &Round) {
+    /// Tells each deformable of the static and kinematic shapes near it, and takes its wish for substeps.
+    fn gather_obstacles(&mut self, pairs: &[Pair], Actors { colliders, activity, .. }: &Actors, dt: f32) {
+        self.deformables.iter_mut().for_each(|deformable| deformable.clear_obstacles());
+        for index in 0..if self.deformables.is_empty() { 0 } else { self.links.len() } {
+            let (link, pair) = (self.links[index], &pairs[self.links[index].pair]);
+            for (side, other) in [(0, 1), (1, 0)] {
+                if let Some(own) = link.deformables[side].filter(|_| !activity.is_simulated(pair.actors[other])) {
+                    let solid = colliders.solid(pair.colliders[other]);
+                    let rate = self.deformables[own as usize].add_obstacle(link.pair, pair, solid, dt);
+                    self.wish(rate.unwrap_or(0.0));
+                }
+            }
+        }
+        for index in 0..self.deformables.len() {
+            let rate = self.deformables[index].substep_rate(dt);
+            self.wish(rate);
+        }
+    }
+
+    /// Gravity, forces, damping and air.
+    pub fn predict(&mut self, cpu: Cpu, round: &Round) {
         self.bodies.predict(cpu);
+        let substep = Substep { index: round.index(), h: self.h };
+        self.deformables.iter_mut().for_each(|deformable| deformable.predict(cpu, round.read(), substep));
     }
 
     /// The impulses that the last substep ended with.
     pub fn warm_start(&mut self, cpu: Cpu, _: &Round) {
         self.contacts.warm_start(cpu, &mut self.bodies);
         self.joints.warm_start(&mut self.bodies);
+        self.deformables.iter_mut().for_each(|deformable| deformable.warm_start(self.h));
+    }
+
+    /// What holds each deformable together.
+    pub fn interiors(&mut self, cpu: Cpu, _: &Round) {
+        self.deformables.iter_mut().for_each(|deformable| deformable.solve_interior(cpu));
     }
 
     /// The rows between actors, with the bias that closes their errors.
-    pub fn couple(&mut self, cpu: Cpu, _: &Round) {
+    pub fn couple(&mut self, cpu: Cpu, round: &Round) {
         self.joints.solve(&mut self.bodies);
         self.contacts.solve(cpu, &mut self.bodies);
+        let time = round.index() as f32 * self.h;
+        self.deformables.iter_mut().for_each(|deformable| deformable.meet_obstacles(cpu, time));
     }
 
     /// Velocities move positions.
     pub fn integrate(&mut self, cpu: Cpu, _: &Round) {
         self.bodies.integrate(cpu);
+        self.deformables.iter_mut().for_each(|deformable| deformable.integrate(cpu, self.h));
     }
 
     /// The rows again, without their bias.
     pub fn relax(&mut self, cpu: Cpu, _: &Round) {
         self.joints.relax(&mut self.bodies);
         self.contacts.relax(cpu, &mut self.bodies);
+    }
+
+    /// Measures the result.
+    pub fn finish(&mut self, cpu: Cpu, round: &Round) {
+        self.deformables.iter_mut().for_each(|deformable| deformable.end_frame(cpu, round.read(), round.read()));
     }
 }

@@ -38,6 +38,8 @@ pub(crate) struct Pair {
     pub force: Vec3,
     /// Where they touch, if one side is a deformable and the flags ask for it.
     pub points: Vec<ContactPoint>,
+    /// The mass of the particles that lie on an obstacle, in kg.
+    pub touching_mass: f32,
     /// The contact of two solids.
     pub rigid: Rigid,
 }
@@ -67,6 +69,7 @@ impl Pair {
     /// Forgets all contact, and keeps the memory.
     fn clear(&mut self) {
         (self.linked, self.touching, self.reported, self.force) = (false, false, false, Vec3::ZERO);
+        self.touching_mass = 0.0;
         self.points.clear();
         self.rigid.patches.clear();
         self.rigid = Rigid { patches: std::mem::take(&mut self.rigid.patches), ..Rigid::default() };
@@ -76,7 +79,7 @@ impl Pair {
         let CombinedMaterial { static_friction, dynamic_friction, restitution, damping, .. } = self.material;
         let states = [self.verdict == Verdict::Kill, self.linked, self.touching].map(u16::from);
         digest.numbers(&self.serials).numbers(&states).numbers(&[self.verdict.flags().bits()]);
-        digest.numbers(&[static_friction, dynamic_friction, restitution, damping]);
+        digest.numbers(&[static_friction, dynamic_friction, restitution, damping, self.touching_mass]);
         self.rigid.patches.iter().for_each(|patch| patch.digest(digest));
     }
 }

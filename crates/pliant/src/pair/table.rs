@@ -78,6 +78,7 @@ impl Pairs {
             reported: false,
             force: Vec3::ZERO,
             points,
+            touching_mass: 0.0,
             rigid,
         });
     }

@@ -1,0 +1,173 @@
+//! The description of a cloth. It is checked when it is added to a world.
+
+use pliant_solver::cloth::{Airflow, ClothSolver};
+
+use super::{Collision, Exposure, Scratch, Textile, check_coefficient, check_stiffness};
+use crate::deformable::{Interior, Matter, Placement, placement_setters};
+use crate::error::Result;
+use crate::{Addable, ClothId, Error, Fabric, Shape, Stiffness, World, check};
+
+/// A cloth to add to a world: a fabric, where it starts, and what it is made of. It starts as light cotton.
+///
+/// ```
+/// use pliant::{Cloth, CookOptions, Fabric, SurfaceMesh, World};
+///
+/// let fabric = Fabric::cook(&SurfaceMesh::grid([1.0, 1.0], [16, 16])?, &CookOptions::new().pin(0..16))?;
+/// let mut world = World::new();
+/// let curtain = world.add(Cloth::new(&fabric).position([0.0, 2.0, 0.0]).damping(3.0))?;
+///
+/// for _ in 0..300 {
+///     world.step(1.0 / 60.0)?;
+/// }
+/// assert!((world.cloth(curtain)?.position(255)?.y - 1.0).abs() < 0.01);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Cloth {
+    fabric: Fabric,
+    placement: Placement,
+    area_density: f32,
+    loads: Vec<(u32, f32)>,
+    thickness: f32,
+    stiffness: Stiffness,
+    tethers: bool,
+    exposure: Exposure,
+    collision: Collision,
+    self_collision: bool,
+}
+
+impl Cloth {
+    /// A cloth of `fabric`, with its pins. Any number of cloths share one fabric.
+    pub fn new(fabric: &Fabric) -> Self {
+        Self {
+            fabric: fabric.clone(),
+            placement: Placement::default(),
+            area_density: 0.2,
+            loads: Vec::new(),
+            thickness: 0.002,
+            stiffness: Stiffness::COTTON,
+            tethers: true,
+            exposure: Exposure { drag: 1.0, lift: 0.0, wind: None },
+            collision: Collision::Triangles,
+            self_collision: false,
+        }
+    }
+
+    placement_setters!();
+
+    /// In kg/m²; 0.2 at first. Silk has about 0.05, denim 0.4 and leather 1.
+    pub fn area_density(self, area_density: f32) -> Self {
+        Self { area_density, ..self }
+    }
+
+    /// Adds `mass` kg to each of these vertices, such as weights sewn into a hem.
+    pub fn load(mut self, vertices: impl IntoIterator<Item = u32>, mass: f32) -> Self {
+        self.loads.extend(vertices.into_iter().map(|vertex| (vertex, mass)));
+        self
+    }
+
+    /// In metres; 0.002 at first. It rests half of this off a surface.
+    pub fn thickness(self, thickness: f32) -> Self {
+        Self { thickness, ..self }
+    }
+
+    /// The stiffness of all four kinds of constraint at once.
+    pub fn stiffness(self, stiffness: Stiffness) -> Self {
+        Self { stiffness, ..self }
+    }
+
+    /// Of each edge, in N/m; infinite at first. Turn [`tethers`](Self::tethers) off too, or it cannot hang any longer.
+    pub fn stretch_stiffness(mut self, stiffness: f32) -> Self {
+        (self.stiffness.vertical, self.stiffness.horizontal) = (stiffness, stiffness);
+        self
+    }
+
+    /// Of each diagonal of a quad, in N/m; 20 at first, and 0 for a net.
+    pub fn shear_stiffness(mut self, stiffness: f32) -> Self {
+        self.stiffness.shear = stiffness;
+        self
+    }
+
+    /// Of each pair of vertices that skips one, in N/m; 1 at first, and 100 or more for leather or card.
+    pub fn bend_stiffness(mut self, stiffness: f32) -> Self {
+        self.stiffness.bend = stiffness;
+        self
+    }
+
+    /// Whether the fabric's tethers keep each vertex within reach of the pins, as they do at first.
+    pub fn tethers(self, tethers: bool) -> Self {
+        Self { tethers, ..self }
+    }
+
+    /// The drag coefficient; 1 at first.
+    pub fn drag(mut self, drag: f32) -> Self {
+        self.exposure.drag = drag;
+        self
+    }
+
+    /// The lift coefficient; 0 at first. A flag needs about 1 to flutter.
+    pub fn lift(mut self, lift: f32) -> Self {
+        self.exposure.lift = lift;
+        self
+    }
+
+    /// Its own wind, in m/s, in place of the world's.
+    pub fn wind(mut self, wind: impl Into<[f32; 3]>) -> Self {
+        self.exposure.wind = Some(wind.into().into());
+        self
+    }
+
+    /// Which of its parts collide.
+    pub fn collision(self, collision: Collision) -> Self {
+        Self { collision, ..self }
+    }
+
+    /// Whether it collides with itself; not at first.
+    pub fn self_collision(self, self_collision: bool) -> Self {
+        Self { self_collision, ..self }
+    }
+
+    fn masses(&self) -> Result<Vec<f32>> {
+        let mut masses: Vec<f32> = self.fabric.masses(check::positive("area density", self.area_density)?).collect();
+        let particles = self.fabric.particle_of();
+        for &(vertex, mass) in &self.loads {
+            let particle =
+                particles.get(vertex as usize).ok_or(Error::NoSuchVertex { vertex, count: particles.len() })?;
+            masses[*particle as usize] += check::not_negative("load", mass)?;
+        }
+        Ok(masses)
+    }
+}
+
+impl Addable for Cloth {
+    type Id = ClothId;
+
+    fn add_to(self, world: &mut World) -> Result<ClothId> {
+        let (masses, stiffness) = (self.masses()?, check_stiffness(self.stiffness)?);
+        check::within("thickness", check::positive("thickness", self.thickness)?, Shape::MAX_SIZE)?;
+        check_coefficient("drag", self.exposure.drag)?;
+        check_coefficient("lift", self.exposure.lift)?;
+        self.exposure.wind.map(|wind| check::speed("wind", wind)).transpose()?;
+
+        let Self { fabric, placement, exposure, collision, self_collision, .. } = self;
+        let layout = world.actors.layout_of(&fabric);
+        let mut solver = ClothSolver::new(layout.clone());
+        (solver.stiffness, solver.tethers) = (stiffness, self.tethers);
+        let interior = Interior::Cloth(Textile {
+            fabric: fabric.clone(),
+            layout,
+            solver,
+            typical_inverse_mass: 0.0,
+            collision,
+            self_collision,
+            exposure,
+            airflow: Airflow::default(),
+            shading_scratch: Scratch::new(fabric.shading().scratch_len()),
+        });
+        let (rest_positions, pinned) = (fabric.rest_positions(), fabric.pinned());
+        placement
+            .spawn(world, Matter { rest_positions, masses, pinned, interior, skin: 0.5 * self.thickness })
+            .map(ClothId)
+    }
+}

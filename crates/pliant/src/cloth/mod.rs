@@ -1,0 +1,132 @@
+//! Cloth: a deformable surface, made from a shared fabric.
+
+mod builder;
+mod fabrics;
+mod view;
+
+use std::sync::{Arc, Mutex};
+
+use glam::Vec3;
+use pliant_solver::cloth::{Air, Airflow, ClothLayout, ClothSolver};
+use pliant_solver::{Cpu, ParticlesMut, Substep};
+
+pub use self::builder::Cloth;
+pub use self::view::{ClothMut, ClothRef};
+use crate::error::Result;
+use crate::hash::Digest;
+use crate::settings::Settings;
+use crate::{Fabric, Stiffness, check};
+
+/// The greatest drag or lift coefficient. Real ones are about 1.
+const MAX_COEFFICIENT: f32 = 1e3;
+
+/// Which parts of a cloth collide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Collision {
+    /// Faces and edges as well as vertices, so that nothing slips between them.
+    #[default]
+    Triangles,
+    /// Vertices alone. Cheaper, and enough against shapes much larger than the cloth's triangles.
+    Vertices,
+}
+
+/// The interior of a cloth.
+#[derive(Clone, Debug)]
+pub(crate) struct Textile {
+    pub fabric: Fabric,
+    /// Shared by all cloths of the fabric.
+    pub layout: Arc<ClothLayout>,
+    pub solver: ClothSolver,
+    /// Of a particle of the usual mass, in 1/kg.
+    pub typical_inverse_mass: f32,
+    pub collision: Collision,
+    pub self_collision: bool,
+    exposure: Exposure,
+    airflow: Airflow,
+    shading_scratch: Scratch,
+}
+
+/// How a cloth feels the air.
+#[derive(Clone, Copy, Debug)]
+struct Exposure {
+    drag: f32,
+    lift: f32,
+    /// In place of the world's.
+    wind: Option<Vec3>,
+}
+
+/// Working memory for a call that takes `&self` and must not allocate.
+#[derive(Debug)]
+pub(crate) struct Scratch(Mutex<Vec<[f32; 3]>>);
+
+impl Scratch {
+    pub fn new(len: usize) -> Self {
+        Self(Mutex::new(vec![[0.0; 3]; len]))
+    }
+
+    pub fn lock(&self) -> std::sync::MutexGuard<'_, Vec<[f32; 3]>> {
+        self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::new(self.lock().len())
+    }
+}
+
+impl Textile {
+    pub fn weigh(&mut self, masses: &[f32]) {
+        // The geometric mean, so that neither a load on the hem nor a sliver decides.
+        let massive = masses.iter().filter(|&&mass| mass > 0.0);
+        let logarithms: f64 = massive.clone().map(|&mass| f64::from(libm::logf(mass))).sum();
+        self.typical_inverse_mass = libm::exp(-logarithms / massive.count().max(1) as f64) as f32;
+    }
+
+    /// The wind that it is in, or zero if it cannot feel it.
+    pub fn felt_wind(&self, settings: &Settings) -> Vec3 {
+        let Exposure { drag, lift, wind } = self.exposure;
+        if settings.air_density * (drag + lift) > 0.0 { wind.unwrap_or(settings.wind) } else { Vec3::ZERO }
+    }
+
+    pub fn blow(&mut self, cpu: Cpu, particles: &mut ParticlesMut, settings: &Settings, substep: Substep) {
+        let air = Air::new(settings.air_density, self.felt_wind(settings), self.exposure.drag, self.exposure.lift);
+        self.airflow.blow(cpu, &self.layout, particles, &air, substep);
+    }
+
+    /// Goes on with another fabric of the same particles.
+    fn switch(&mut self, fabric: Fabric, layout: Arc<ClothLayout>) {
+        self.solver.set_layout(layout.clone());
+        (self.fabric, self.layout) = (fabric, layout);
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        let (Stiffness { vertical, horizontal, shear, bend, .. }, exposure) = (self.solver.stiffness, self.exposure);
+        digest.numbers(&[vertical, horizontal, shear, bend, exposure.drag, exposure.lift, self.fabric.rest_scale()]);
+        digest
+            .numbers(&[self.solver.tethers, self.self_collision, self.collision == Collision::Vertices].map(u8::from));
+        digest.vectors(exposure.wind.as_slice());
+        for number in self.solver.state() {
+            digest.numbers(&[number]);
+        }
+    }
+}
+
+fn check_stiffness(stiffness: Stiffness) -> Result<Stiffness> {
+    let Stiffness { vertical, horizontal, shear, bend, .. } = stiffness;
+    let named = [
+        ("stretch stiffness", vertical),
+        ("stretch stiffness", horizontal),
+        ("shear stiffness", shear),
+        ("bend stiffness", bend),
+    ];
+    named
+        .into_iter()
+        .try_for_each(|(name, value)| check::that(name, value, value >= 0.0, "0 or more, or infinite").map(drop))?;
+    Ok(stiffness)
+}
+
+fn check_coefficient(name: &'static str, value: f32) -> Result<f32> {
+    check::within(name, check::not_negative(name, value)?, MAX_COEFFICIENT).map(|()| value)
+}
