@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod atomic;
+mod demo;
+mod document;
+mod error;
+pub mod limits;
+mod motion;
+mod names;
+mod read;
+mod scene;
+mod trace;
+
+pub use atomic::AtomicFile;
+pub use demo::Demo;
+pub use error::{Error, Fault, Place, Warning};
+pub use names::{Actor, Handle};
+pub use scene::Scene;
+pub use trace::Trace;

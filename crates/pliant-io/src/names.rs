@@ -1,0 +1,84 @@
+//! The names that a scene gives to the things in its world.
+
+use std::collections::HashMap;
+
+use pliant::{ActorId, BodyId, JointId};
+
+use crate::error::Fault;
+
+/// A named actor of a scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Actor {
+    /// Its name.
+    pub name: String,
+    /// Its handle in the scene's world, which goes stale if it is removed.
+    pub handle: Handle,
+    /// The sRGB colours that the scene gives it, if any.
+    pub colors: Vec<[u8; 3]>,
+}
+
+/// The handle of an actor of any kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handle {
+    /// A `[[rigid_body]]`.
+    Body(BodyId),
+}
+
+impl From<Handle> for ActorId {
+    fn from(handle: Handle) -> Self {
+        match handle {
+            Handle::Body(id) => id.into(),
+        }
+    }
+}
+
+/// Anything that has a name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Named {
+    Actor(Handle),
+    Joint(JointId),
+}
+
+/// The maps are only looked into. Lists come from the vectors, which are in the order of the scene.
+#[derive(Debug, Default)]
+pub(crate) struct Names {
+    pub actors: Vec<Actor>,
+    pub all: Vec<(String, Named)>,
+    by_name: HashMap<String, Named>,
+    by_actor: HashMap<ActorId, usize>,
+}
+
+impl Names {
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    pub fn add(&mut self, name: &str, named: Named) {
+        self.all.push((name.to_owned(), named));
+        self.by_name.insert(name.to_owned(), named);
+    }
+
+    pub fn add_actor(&mut self, actor: Actor) {
+        self.add(&actor.name, Named::Actor(actor.handle));
+        self.by_actor.insert(actor.handle.into(), self.actors.len());
+        self.actors.push(actor);
+    }
+
+    pub fn find(&self, name: &str) -> Result<Named, Fault> {
+        let known = self.all.iter().map(|(name, _)| name.as_str());
+        self.by_name.get(name).copied().ok_or_else(|| Fault::unknown("name", name, known))
+    }
+
+    pub fn find_actor(&self, name: &str) -> Result<Handle, Fault> {
+        match self.by_name.get(name) {
+            Some(&Named::Actor(handle)) => Ok(handle),
+            _ => Err(Fault::unknown("actor", name, self.actors.iter().map(|actor| actor.name.as_str()))),
+        }
+    }
+
+    /// An actor's place in `actors`, even after it has been removed.
+    pub fn number_of(&self, actor: ActorId) -> Option<usize> {
+        self.by_actor.get(&actor).copied()
+    }
+}

@@ -1,0 +1,89 @@
+//! From a scene file's tables to a world. There is one module for each kind of table.
+
+mod action;
+mod common;
+mod joint;
+mod material;
+mod meshes;
+mod overlap;
+mod rigid_body;
+mod shape;
+mod world;
+
+use std::collections::BTreeMap;
+
+use pliant::MaterialId;
+
+use crate::document::{Document, Table, Value};
+use crate::error::{Fault, Place, Result, Warning};
+use crate::{Actor, Scene};
+use meshes::Meshes;
+
+/// The scene so far, and what later entries may share with earlier ones.
+struct Loader<'a> {
+    scene: Scene,
+    materials: BTreeMap<&'a str, MaterialId>,
+    meshes: Meshes,
+    /// Where each of the scene's actors is written.
+    actor_tables: Vec<Value<'a>>,
+}
+
+/// Adds one entry, given its name and its table.
+type AddEntry = for<'a> fn(&mut Loader<'a>, &str, &Table<'a>) -> Result<()>;
+
+/// The lists of named entries, each after those that it may refer to.
+const LISTS: &[(&str, AddEntry)] = &[("rigid_body", rigid_body::add), ("joint", joint::add)];
+
+pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene> {
+    let root = document.root()?;
+    let (settings, materials) = (root.get("world")?, root.get("material")?);
+    let lists = LISTS.iter().map(|&(kind, add)| Ok((kind, add, entries(&root, kind)?))).collect::<Result<Vec<_>>>()?;
+    let actions = entries(&root, "action")?;
+    root.refuse(&["character"], Fault::Unsupported("characters"))?;
+    root.finish()?;
+
+    let mut loader = Loader { scene, materials: BTreeMap::new(), meshes: Meshes::default(), actor_tables: Vec::new() };
+    settings.map_or(Ok(()), |table| world::configure(&mut loader.scene, &table))?;
+    materials.map_or(Ok(()), |table| material::add_all(&mut loader, &table))?;
+    for (kind, add, tables) in lists {
+        for table in tables {
+            let name = loader.new_name(&table.require("name")?)?;
+            add(&mut loader, name, &table.titled(format!("{kind} `{name}`")))?;
+        }
+    }
+    action::add_all(&mut loader, &actions)?;
+    overlap::warn(&mut loader);
+    if loader.scene.actors().is_empty() {
+        let place = Place::of_file(loader.scene.path.as_deref());
+        loader.warn(place, "the scene has no actors; add a [[cloth]], a [[soft_body]] or a [[rigid_body]]");
+    }
+    Ok(loader.scene)
+}
+
+fn entries<'a>(root: &Table<'a>, kind: &'static str) -> Result<Vec<Table<'a>>> {
+    match root.value(kind) {
+        Some(value) if value.is_table() => {
+            Err(value.error(format!("start each entry with [[{kind}]], in double brackets")))
+        }
+        value => value.map_or(Ok(Vec::new()), |value| value.read()),
+    }
+}
+
+impl<'a> Loader<'a> {
+    fn new_name(&self, value: &Value<'a>) -> Result<&'a str> {
+        match value.read()? {
+            "" => Err(value.error("a name cannot be empty")),
+            name if self.scene.names.is_taken(name) => Err(value.error(format!("the name `{name}` is used twice"))),
+            name => Ok(name),
+        }
+    }
+
+    fn add_actor(&mut self, actor: Actor, table: &Table<'a>) {
+        self.scene.names.add_actor(actor);
+        self.actor_tables.push(table.as_value());
+    }
+
+    fn warn(&mut self, place: Place, advice: impl Into<String>) {
+        self.scene.warnings.push(Warning { place, advice: advice.into() });
+    }
+}

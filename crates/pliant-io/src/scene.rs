@@ -1,0 +1,169 @@
+//! A world that was built from a scene file, and the script that the file gives it.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use pliant::{BodyId, Explanation, World};
+
+use crate::document::Document;
+use crate::error::{Fault, Place, Result, Warning};
+use crate::motion::Motion;
+use crate::names::{Actor, Handle, Named, Names};
+use crate::{limits, read};
+
+/// An action is due at a step that starts up to this share of a frame early, since 0.1 is not exactly 6 / 60.
+const TIME_TOLERANCE: f64 = 1e-6;
+
+/// A world with the names, keyframes and timed actions of its scene file.
+#[derive(Debug)]
+pub struct Scene {
+    pub(crate) name: String,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) world: World,
+    pub(crate) names: Names,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) frame_rate: f64,
+    pub(crate) frames: u64,
+    pub(crate) motions: Vec<(Moved, Motion)>,
+    /// What is still to be removed, and when; the next is last.
+    pub(crate) removals: Vec<(f64, Named)>,
+    frame: u64,
+    step_time: Duration,
+}
+
+/// Something that follows keyframes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Moved {
+    Body(BodyId),
+}
+
+impl Scene {
+    /// Reads a scene file, and the meshes that it names, into a world at frame 0.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path.metadata().is_ok_and(|metadata| metadata.len() > limits::SCENE_BYTES as u64) {
+            return Err(
+                Place::of_file(Some(path)).error(Fault::OverLimit { what: "bytes", limit: limits::SCENE_BYTES })
+            );
+        }
+        let bytes = pliant_mesh::read_file(path).map_err(|error| Place::default().error(error))?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let scene = Self { path: Some(path.to_owned()), ..Self::empty(&name) };
+        read::fill(scene, &Document::parse(&pliant_mesh::decode_text(&bytes), Some(path), path.parent())?)
+    }
+
+    /// Reads a scene from its text. Its paths start from `folder`; without one, it opens no file.
+    pub fn parse(text: &str, folder: Option<&Path>) -> Result<Self> {
+        read::fill(Self::empty("scene"), &Document::parse(text, None, folder)?)
+    }
+
+    fn empty(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            path: None,
+            world: World::new(),
+            names: Names::default(),
+            warnings: Vec::new(),
+            frame_rate: 60.0,
+            frames: 300,
+            motions: Vec::new(),
+            removals: Vec::new(),
+            frame: 0,
+            step_time: Duration::ZERO,
+        }
+    }
+
+    /// Does the actions that are due, aims everything that has keyframes, and steps the world by one frame.
+    pub fn step(&mut self) -> Result<(), pliant::Error> {
+        let due = (self.frame as f64 + TIME_TOLERANCE) / self.frame_rate;
+        while let Some((_, named)) = self.removals.pop_if(|removal| removal.0 <= due) {
+            self.remove(named)?;
+        }
+        let (start, end) = (self.time(), (self.frame + 1) as f64 / self.frame_rate);
+        for (moved, motion) in &self.motions {
+            let target = motion.at(end);
+            // What holds still is left alone, so that whatever rests on it can sleep.
+            if target != motion.at(start) {
+                match *moved {
+                    Moved::Body(id) if self.world.contains(id) => self.world.body_mut(id)?.set_target(target)?,
+                    _ => {}
+                }
+            }
+        }
+        let started = Instant::now();
+        self.world.step(self.frame_rate.recip() as f32)?;
+        self.step_time = started.elapsed();
+        self.frame += 1;
+        Ok(())
+    }
+
+    /// What has gone already, alone or with its actor, needs no removing.
+    fn remove(&mut self, named: Named) -> Result<(), pliant::Error> {
+        match named {
+            Named::Actor(handle) if self.world.contains(handle) => self.world.remove(handle),
+            Named::Joint(id) if self.world.joint(id).is_ok() => self.world.remove(id),
+            _ => Ok(()),
+        }
+    }
+
+    /// Its file's name without the extension, or the demo's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to change between steps. Actors that are added to it have no name, and are in no trace.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Every actor that the scene names, removed ones too: rigid bodies, cloths, then soft bodies, in file order.
+    pub fn actors(&self) -> &[Actor] {
+        &self.names.actors
+    }
+
+    /// The actor of this name. The error suggests the nearest one.
+    pub fn actor(&self, name: &str) -> Result<Handle> {
+        self.names.find_actor(name).map_err(|fault| Place::of_file(self.path.as_deref()).error(fault))
+    }
+
+    /// Whether two named actors collide, why, and with which material.
+    pub fn explain(&self, a: &str, b: &str) -> Result<Explanation> {
+        let answer = self.world.explain(self.actor(a)?, self.actor(b)?);
+        answer.map_err(|error| Place::of_file(self.path.as_deref()).error(error))
+    }
+
+    /// What is legal in the scene, but probably not meant.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// How many frames the scene asks to run for.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Frames a second.
+    pub fn frame_rate(&self) -> f64 {
+        self.frame_rate
+    }
+
+    /// The number of steps so far.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// Simulated seconds so far.
+    pub fn time(&self) -> f64 {
+        self.frame as f64 / self.frame_rate
+    }
+
+    /// The wall time that the world took for the last step.
+    pub fn step_time(&self) -> Duration {
+        self.step_time
+    }
+}

@@ -1,0 +1,37 @@
+//! What a trace says of each kind of actor.
+
+use pliant::{BodyKind, Error, World};
+use serde::Serialize;
+
+use crate::Handle;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum State {
+    Body {
+        position: [f64; 3],
+        rotation: [f64; 4],
+        velocity: [f64; 3],
+        angular_velocity: [f64; 3],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mass: Option<f64>,
+    },
+}
+
+impl State {
+    /// It fails if the actor has been removed.
+    pub fn of(world: &World, handle: Handle, is_first: bool) -> Result<Self, Error> {
+        Ok(match handle {
+            Handle::Body(id) => {
+                let body = world.body(id)?;
+                Self::Body {
+                    position: body.position().into(),
+                    rotation: body.rotation().as_dquat().into(),
+                    velocity: body.velocity().as_dvec3().into(),
+                    angular_velocity: body.angular_velocity().as_dvec3().into(),
+                    mass: (is_first && body.kind() == BodyKind::Dynamic).then(|| body.mass().into()),
+                }
+            }
+        })
+    }
+}
