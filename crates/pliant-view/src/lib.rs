@@ -6,6 +6,7 @@ mod framing;
 mod look;
 mod page;
 mod picture;
+mod scene;
 mod stage;
 
 pub use camera::Viewpoint;

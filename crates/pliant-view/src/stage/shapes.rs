@@ -54,7 +54,7 @@ fn round(radius: f32, half_length: f32) -> Mesh {
     let points =
         outline.iter().flat_map(|&(out, up)| around.clone().map(move |(x, z)| Vec3::new(out * x, up, out * z)));
     let last = outline.len() as u32 - 1;
-    let at = |ring: u32, segment: u32| ring * SEGMENTS + if ring % last == 0 { 0 } else { segment % SEGMENTS };
+    let at = |ring: u32, segment: u32| ring * SEGMENTS + if ring == 0 || ring == last { 0 } else { segment % SEGMENTS };
     let quads =
         (0..last).flat_map(|r| (0..SEGMENTS).map(move |s| [at(r, s), at(r + 1, s), at(r + 1, s + 1), at(r, s + 1)]));
     (points.collect(), quads.flat_map(halves).filter(|[a, b, c]| a != b && b != c && c != a).collect())

@@ -1,0 +1,45 @@
+//! Stages and frames of a scene that `pliant-io` has read.
+
+use pliant::{BodyKind, Error, World};
+use pliant_io::{Handle, Scene};
+
+use crate::{Actor, Frame, Placement, Stage};
+
+impl Stage {
+    /// How a scene's actors look. Triggers are not drawn.
+    pub fn of(scene: &Scene) -> Self {
+        let mut stage = Self::new(scene.name());
+        for named in scene.actors() {
+            // One that has been removed keeps its place, so that stage and frames stay in step.
+            let actor =
+                actor(scene.world(), &named.name, named.handle).unwrap_or_else(|_| Actor::rigid(&named.name, []));
+            stage.add(actor.colors(&named.colors));
+        }
+        stage
+    }
+}
+
+impl Frame {
+    /// Where a scene's actors are now.
+    pub fn of(scene: &Scene) -> Self {
+        let place = |actor: &pliant_io::Actor| placement(scene.world(), actor.handle).unwrap_or(Placement::Absent);
+        Self { number: scene.frame(), time: scene.time(), placements: scene.actors().iter().map(place).collect() }
+    }
+}
+
+fn actor(world: &World, name: &str, handle: Handle) -> Result<Actor, Error> {
+    Ok(match handle {
+        Handle::Body(id) => {
+            let body = world.body(id)?;
+            let solid = body.shapes().filter(|shape| !shape.is_trigger());
+            let actor = Actor::rigid(name, solid.map(|shape| (shape.shape(), shape.local_pose())));
+            if body.kind() == BodyKind::Static { actor.scenery() } else { actor }
+        }
+    })
+}
+
+fn placement(world: &World, handle: Handle) -> Result<Placement, Error> {
+    Ok(match handle {
+        Handle::Body(id) => Placement::Pose(world.body(id)?.pose()),
+    })
+}
