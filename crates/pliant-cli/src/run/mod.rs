@@ -1,0 +1,79 @@
+//! `pliant run` and `pliant demo`
+
+mod outputs;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pliant_io::Scene;
+
+use crate::args::RunOptions;
+use crate::failure::{Failure, Outcome};
+use crate::terminal::{count, print, rounded};
+use outputs::{Kind, Outputs};
+
+/// `load` is called once the options are known to be good, because cooking a large scene takes a while.
+pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outcome {
+    if let Some(path) = &options.resume {
+        return Err(Failure::bad_file(path, "this version does not support snapshots, so it cannot resume"));
+    }
+    let kinds = options.out.iter().map(|path| Kind::of(path)).collect::<Outcome<Vec<_>>>()?;
+    let mut scene = load()?;
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    scene.world_mut().set_threads(options.threads.map_or_else(cores, |threads| threads as usize));
+    let last = options.frames.unwrap_or(scene.frames());
+
+    let interrupted = catch_interrupts();
+    let mut outputs = Outputs::open(&scene, &kinds, options, last)?;
+    let progress = progress_bar(last);
+    let mut stepping = Duration::ZERO;
+    while scene.frame() < last {
+        if interrupted.load(Ordering::Relaxed) {
+            return Err(Failure::interrupted(scene.frame()));
+        }
+        scene.step().map_err(|error| Failure::running(format!("frame {}: {error}", scene.frame() + 1)))?;
+        stepping += scene.step_time();
+        outputs.observe(&scene, scene.frame().is_multiple_of(options.every) || scene.frame() == last)?;
+        progress.inc(1);
+    }
+    drop(progress);
+
+    let written = outputs.finish(&scene)?;
+    print(summary(&scene, stepping))?;
+    if written.is_empty() {
+        print("nothing was written; add `--out FILE.html` to watch the run")?;
+    }
+    written.iter().try_for_each(print)
+}
+
+/// Ctrl-C ends the run between two steps, so that unfinished files are cleared away. A second one ends it at once.
+fn catch_interrupts() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = interrupted.clone();
+    // Without a handler the run still works, and older files still stay whole.
+    let _ = ctrlc::set_handler(move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(Failure::interrupted(0).status.into());
+        }
+    });
+    interrupted
+}
+
+/// It shows only on a terminal.
+fn progress_bar(frames: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left");
+    ProgressBar::new(frames).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+}
+
+fn summary(scene: &Scene, stepping: Duration) -> String {
+    let (frames, actors) = (count(scene.frame(), "frame"), count(scene.actors().len(), "actor"));
+    let simulated = format!("{}: {frames} ({} s) of {actors}", scene.name(), rounded(scene.time()));
+    if stepping.is_zero() {
+        return simulated;
+    }
+    let milliseconds = 1e3 * stepping.as_secs_f64() / scene.frame() as f64;
+    let (threads, pace) = (count(scene.world().threads(), "thread"), scene.time() / stepping.as_secs_f64());
+    format!("{simulated}; {milliseconds:.3} ms a step on {threads}, {pace:.1} times real time")
+}
