@@ -1,0 +1,5 @@
+//! The world as its users see it. Expected values come from theory.
+
+mod allocation;
+mod rigid;
+mod support;
