@@ -1,4 +1,5 @@
 //! Materials against the rules: worked examples, and properties of generated pairs.
 
 mod examples;
+mod oracle;
 mod properties;

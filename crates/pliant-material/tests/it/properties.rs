@@ -2,6 +2,8 @@ use pliant_material::{CombineMode, CombinedMaterial, Material};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::oracle::{Typed, assert_agrees, outranking};
+
 /// Ordinary values, and every corner of the range.
 fn magnitude() -> impl Strategy<Value = f32> {
     use proptest::num::f32::{NORMAL, POSITIVE, SUBNORMAL};
@@ -13,36 +15,24 @@ fn mode() -> impl Strategy<Value = CombineMode> {
 }
 
 prop_compose! {
-    fn material()(
+    fn valid()(
         [sticking, sliding, damping] in [magnitude(), magnitude(), magnitude()],
         restitution in prop_oneof![0.0f32..=1.0, magnitude().prop_map(|stiffness| -stiffness)],
         modes in [mode(), mode(), mode()],
         disable_friction in prop::bool::weighted(0.1),
         acceleration_spring in any::<bool>(),
-    ) -> Material {
-        Material::builder()
-            .static_friction(sticking)
-            .dynamic_friction(sliding)
-            .restitution(restitution)
-            .damping(damping)
-            .friction_combine(modes[0])
-            .restitution_combine(modes[1])
-            .damping_combine(modes[2])
-            .disable_friction(disable_friction)
-            .acceleration_spring(acceleration_spring)
-            .build()
-            .unwrap()
+    ) -> Typed {
+        Typed { values: [sticking, sliding, restitution, damping], modes, disable_friction, acceleration_spring }
     }
+}
+
+fn material() -> impl Strategy<Value = Material> {
+    valid().prop_map(|typed| typed.build().unwrap())
 }
 
 fn bits(contact: CombinedMaterial) -> ([u32; 4], bool) {
     let values = [contact.static_friction, contact.dynamic_friction, contact.restitution, contact.damping];
     (values.map(f32::to_bits), contact.acceleration_spring)
-}
-
-fn outranking(a: CombineMode, b: CombineMode) -> CombineMode {
-    use CombineMode::{Average, Max, Min, Multiply};
-    [Max, Multiply, Min, Average].into_iter().find(|&mode| mode == a || mode == b).unwrap()
 }
 
 proptest! {
@@ -52,6 +42,17 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn every_pair_follows_the_table(a in valid(), b in valid()) {
+        assert_agrees(&a, &b);
+    }
+
+    #[test]
+    fn exactly_the_values_in_range_are_accepted(mut a in valid(), field in 0..4usize, value in prop::num::f32::ANY) {
+        a.values[field] = value;
+        assert_agrees(&a, &a);
+    }
 
     #[test]
     fn order_changes_no_bit(a in material(), b in material()) {
