@@ -1,0 +1,40 @@
+//! The project's own chores. Each drives a package that is kept out of the workspace.
+
+mod fuzz;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "The project's own chores")]
+enum Task {
+    /// Runs every fuzz target for a set time
+    Fuzz(fuzz::Options),
+}
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Fuzz(options) => fuzz::run(&options),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn project_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the project's root")
+}
+
+/// The Cargo that started us, in the project's root.
+fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(project_root());
+    command
+}
+
+fn run_to_success(command: &mut Command, what: &str) -> Outcome {
+    let status = command.status().map_err(|error| format!("{what} did not start: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{what} failed ({status})").into()) }
+}
