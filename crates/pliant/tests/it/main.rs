@@ -1,5 +1,6 @@
 //! The world as its users see it. Expected values come from theory.
 
 mod allocation;
+mod cloth;
 mod rigid;
 mod support;
