@@ -8,6 +8,7 @@ mod report;
 mod split;
 mod transform;
 mod triangulate;
+mod tube;
 mod weld;
 
 pub use edges::EdgeTable;
