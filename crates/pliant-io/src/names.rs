@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pliant::{ActorId, BodyId, JointId};
+use pliant::{ActorId, BodyId, ClothId, JointId};
 
 use crate::error::Fault;
 
@@ -23,12 +23,15 @@ pub struct Actor {
 pub enum Handle {
     /// A `[[rigid_body]]`.
     Body(BodyId),
+    /// A `[[cloth]]`.
+    Cloth(ClothId),
 }
 
 impl From<Handle> for ActorId {
     fn from(handle: Handle) -> Self {
         match handle {
             Handle::Body(id) => id.into(),
+            Handle::Cloth(id) => id.into(),
         }
     }
 }

@@ -35,11 +35,13 @@ fn actor(world: &World, name: &str, handle: Handle) -> Result<Actor, Error> {
             let actor = Actor::rigid(name, solid.map(|shape| (shape.shape(), shape.local_pose())));
             if body.kind() == BodyKind::Static { actor.scenery() } else { actor }
         }
+        Handle::Cloth(id) => Actor::cloth(name, world.cloth(id)?.fabric().mesh()),
     })
 }
 
 fn placement(world: &World, handle: Handle) -> Result<Placement, Error> {
     Ok(match handle {
         Handle::Body(id) => Placement::Pose(world.body(id)?.pose()),
+        Handle::Cloth(id) => Placement::Points(world.cloth(id)?.positions().map(Into::into).collect()),
     })
 }

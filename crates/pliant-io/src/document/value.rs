@@ -53,6 +53,11 @@ impl<'a> Value<'a> {
         self.raw().as_array().map(|items| items.len())
     }
 
+    /// Its items if it is a list, or else itself.
+    pub fn one_or_many(&self) -> Result<Vec<Self>> {
+        if self.length().is_some() { self.read() } else { Ok(vec![self.clone()]) }
+    }
+
     pub fn is_table(&self) -> bool {
         self.raw().is_table()
     }

@@ -48,14 +48,15 @@ pub(super) fn filter(table: &Table, usual: FilterData) -> Result<FilterData> {
 /// `color`: one, or a list.
 pub(super) fn colors(table: &Table) -> Result<Vec<[u8; 3]>> {
     let Some(value) = table.value("color") else { return Ok(Vec::new()) };
-    let values = if value.length().is_some() { value.read()? } else { vec![value] };
-    let color = |value: &Value| {
-        let digits = value.read::<&str>().ok()?.strip_prefix('#')?;
-        let is_six_digits = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok().filter(|_| is_six_digits)?.to_be_bytes();
-        Some([red, green, blue])
-    };
-    values.iter().map(|value| color(value).ok_or_else(|| value.expected("a colour such as \"#d6453d\""))).collect()
+    value.one_or_many()?.iter().map(color).collect()
+}
+
+pub(super) fn color(value: &Value) -> Result<[u8; 3]> {
+    let digits = value.read::<&str>().ok().and_then(|text| text.strip_prefix('#'));
+    let digits = digits.filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    let [_, red, green, blue] = number.ok_or_else(|| value.expected("a colour such as \"#d6453d\""))?.to_be_bytes();
+    Ok([red, green, blue])
 }
 
 /// `motion`. What a keyframe leaves out is as in `own`.

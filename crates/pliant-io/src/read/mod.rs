@@ -1,12 +1,16 @@
 //! From a scene file's tables to a world. There is one module for each kind of table.
 
 mod action;
+mod cloth;
 mod common;
+mod deformable;
+mod fabric;
 mod joint;
 mod material;
 mod meshes;
 mod overlap;
 mod rigid_body;
+mod selection;
 mod shape;
 mod world;
 
@@ -17,6 +21,7 @@ use pliant::MaterialId;
 use crate::document::{Document, Table, Value};
 use crate::error::{Fault, Place, Result, Warning};
 use crate::{Actor, Scene};
+use fabric::Fabrics;
 use meshes::Meshes;
 
 /// The scene so far, and what later entries may share with earlier ones.
@@ -24,6 +29,9 @@ struct Loader<'a> {
     scene: Scene,
     materials: BTreeMap<&'a str, MaterialId>,
     meshes: Meshes,
+    fabrics: Fabrics,
+    /// Of all deformables so far.
+    vertices: u64,
     /// Where each of the scene's actors is written.
     actor_tables: Vec<Value<'a>>,
 }
@@ -32,7 +40,7 @@ struct Loader<'a> {
 type AddEntry = for<'a> fn(&mut Loader<'a>, &str, &Table<'a>) -> Result<()>;
 
 /// The lists of named entries, each after those that it may refer to.
-const LISTS: &[(&str, AddEntry)] = &[("rigid_body", rigid_body::add), ("joint", joint::add)];
+const LISTS: &[(&str, AddEntry)] = &[("rigid_body", rigid_body::add), ("cloth", cloth::add), ("joint", joint::add)];
 
 pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene> {
     let root = document.root()?;
@@ -42,7 +50,14 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
     root.refuse(&["character"], Fault::Unsupported("characters"))?;
     root.finish()?;
 
-    let mut loader = Loader { scene, materials: BTreeMap::new(), meshes: Meshes::default(), actor_tables: Vec::new() };
+    let mut loader = Loader {
+        scene,
+        materials: BTreeMap::new(),
+        meshes: Meshes::default(),
+        fabrics: Fabrics::default(),
+        vertices: 0,
+        actor_tables: Vec::new(),
+    };
     settings.map_or(Ok(()), |table| world::configure(&mut loader.scene, &table))?;
     materials.map_or(Ok(()), |table| material::add_all(&mut loader, &table))?;
     for (kind, add, tables) in lists {

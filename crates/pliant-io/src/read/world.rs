@@ -13,9 +13,8 @@ pub(super) fn configure(scene: &mut Scene, table: &Table) -> Result<()> {
     let world = &mut scene.world;
     table.try_with("gravity", |gravity: [f32; 3]| world.set_gravity(gravity))?;
     table.try_with("substeps", |substeps: u32| world.set_substeps(substeps))?;
-    // Air acts on cloth alone.
-    table.get::<f32>("air_density")?;
-    table.get::<[f32; 3]>("wind")?;
+    table.try_with("air_density", |density| world.set_air_density(density))?;
+    table.try_with("wind", |wind: [f32; 3]| world.set_wind(wind))?;
     if let Some(sleep) = table.get("sleep")? {
         world.allow_sleep(sleep);
     }

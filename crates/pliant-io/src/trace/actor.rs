@@ -16,6 +16,11 @@ pub(super) enum State {
         #[serde(skip_serializing_if = "Option::is_none")]
         mass: Option<f64>,
     },
+    Cloth {
+        positions: Vec<[f64; 3]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        triangles: Option<Vec<[u32; 3]>>,
+    },
 }
 
 impl State {
@@ -30,6 +35,13 @@ impl State {
                     velocity: body.velocity().as_dvec3().into(),
                     angular_velocity: body.angular_velocity().as_dvec3().into(),
                     mass: (is_first && body.kind() == BodyKind::Dynamic).then(|| body.mass().into()),
+                }
+            }
+            Handle::Cloth(id) => {
+                let cloth = world.cloth(id)?;
+                Self::Cloth {
+                    positions: cloth.positions().map(Into::into).collect(),
+                    triangles: is_first.then(|| cloth.fabric().triangles_by_vertex().collect()),
                 }
             }
         })

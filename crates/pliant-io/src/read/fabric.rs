@@ -1,0 +1,164 @@
+//! A cloth's `mesh`, `grid`, `tube` or `fabric`, and its `pin`. Each fabric is cooked once, however many cloths use it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use pliant::glam::{Quat, Vec3};
+use pliant::{CookOptions, Fabric, FabricError, Pose, SurfaceMesh, math};
+
+use super::meshes::MeshSource;
+use super::selection::Vertices;
+use super::{Loader, common};
+use crate::document::{Table, Value};
+use crate::error::{Fault, Result};
+
+/// The fabrics so far. The maps are only looked into.
+#[derive(Default)]
+pub(super) struct Fabrics {
+    files: HashMap<PathBuf, Fabric>,
+    made: HashMap<Recipe, Fabric>,
+}
+
+/// All that a fabric depends on. Numbers are held by their bits.
+#[derive(PartialEq, Eq, Hash)]
+struct Recipe {
+    source: Source,
+    scale: [u32; 3],
+    rotation: [u32; 4],
+    pins: Option<Vec<u32>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Source {
+    Mesh(MeshSource),
+    Grid([u32; 2], [u32; 2]),
+    Tube(Vec<[u32; 2]>, [u32; 2]),
+    Cooked(PathBuf),
+    Stream(PathBuf, MeshSource),
+}
+
+/// What a source holds.
+enum Stock {
+    Mesh(Rc<SurfaceMesh>),
+    Cooked(Fabric),
+    Stream(Vec<u8>, Rc<SurfaceMesh>),
+}
+
+/// The fabric of a cloth that starts at `pose`, with its scale baked in.
+pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose) -> Result<Fabric> {
+    let (source, stock, origin) = open(loader, table)?;
+    let (mesh, scale) = (stock.mesh(), common::scale(table)?);
+    let vertices = Vertices { positions: mesh.positions(), colors: mesh.colors(), scale, pose };
+    let pins = table.value("pin").map(|pin| loader.select(&pin, vertices)).transpose()?;
+    let (scale_bits, rotation) = (scale.to_array().map(f32::to_bits), pose.rotation.to_array().map(f32::to_bits));
+    let recipe = Recipe { source, scale: scale_bits, rotation, pins };
+    if let Some(shared) = loader.fabrics.made.get(&recipe) {
+        return Ok(shared.clone());
+    }
+
+    let down = local_down(loader.scene.world.gravity(), pose.rotation);
+    let fabric = origin.check(stock.cook(scale, down, recipe.pins.as_deref()))?;
+    loader.warn_of_units(vertices, table);
+    if let (Some(_), loose @ [first, ..]) = (fabric.pins().next(), fabric.unpinned_pieces().as_slice()) {
+        let advice = format!(
+            "the piece with vertex {first} has no pin, and will fall ({} in all); pin it, or close its seam",
+            loose.len()
+        );
+        loader.warn(table.place(), advice);
+    }
+    loader.fabrics.made.insert(recipe, fabric.clone());
+    Ok(fabric)
+}
+
+fn local_down(gravity: Vec3, rotation: Quat) -> Vec3 {
+    let down = if gravity == Vec3::ZERO { Vec3::NEG_Y } else { gravity };
+    math::unrotate(rotation, down)
+}
+
+/// Also gives the value to blame if it cannot be cooked.
+fn open<'a>(loader: &mut Loader, table: &Table<'a>) -> Result<(Source, Stock, Value<'a>)> {
+    let file = table.value("fabric").map(|value| value.read::<PathBuf>()).transpose()?;
+    let stream = file.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("physx-fabric")));
+    let (key, value) = match stream {
+        Some(_) if table.value("mesh").is_none() => {
+            return Err(table.error("a .physx-fabric has no positions or triangles; give its `mesh` and `pin` too"));
+        }
+        Some(_) => table.one_of(&["mesh", "grid", "tube"])?,
+        None => table.one_of(&["mesh", "grid", "tube", "fabric"])?,
+    };
+    let (source, stock) = match key {
+        "grid" => grid(loader, &value.read()?)?,
+        "tube" => tube(loader, &value.read()?)?,
+        "fabric" => cooked(loader, &value)?,
+        _ => {
+            let source = MeshSource::read(table, &value)?;
+            let mesh = value.check(loader.meshes.get(&source))?;
+            if let Some(path) = stream {
+                let value: Value = table.require("fabric")?;
+                loader.admit_vertices(mesh.positions().len() as u64, table)?;
+                let bytes = value.check(pliant_mesh::read_file(&path))?;
+                return Ok((Source::Stream(path, source), Stock::Stream(bytes, mesh), value));
+            }
+            (Source::Mesh(source), Stock::Mesh(mesh))
+        }
+    };
+    if matches!(source, Source::Mesh(_) | Source::Cooked(_)) {
+        loader.admit_vertices(stock.mesh().positions().len() as u64, table)?;
+    }
+    Ok((source, stock, value))
+}
+
+fn grid(loader: &mut Loader, table: &Table) -> Result<(Source, Stock)> {
+    let (size, vertices): ([f32; 2], _) = (table.require("size")?, counts(loader, table)?);
+    table.finish()?;
+    let mesh = table.check(SurfaceMesh::grid(size, vertices))?;
+    Ok((Source::Grid(size.map(f32::to_bits), vertices), Stock::Mesh(mesh.into())))
+}
+
+fn tube(loader: &mut Loader, table: &Table) -> Result<(Source, Stock)> {
+    let (outline, vertices): (Vec<[f32; 2]>, _) = (table.require("outline")?, counts(loader, table)?);
+    table.finish()?;
+    let mesh = table.check(SurfaceMesh::tube(&outline, vertices))?;
+    let outline = outline.iter().map(|point| point.map(f32::to_bits)).collect();
+    Ok((Source::Tube(outline, vertices), Stock::Mesh(mesh.into())))
+}
+
+fn counts(loader: &mut Loader, table: &Table) -> Result<[u32; 2]> {
+    let counts: [u32; 2] = table.require("vertices")?;
+    loader.admit_vertices(counts.map(u64::from).iter().product(), table)?;
+    Ok(counts)
+}
+
+fn cooked(loader: &mut Loader, value: &Value) -> Result<(Source, Stock)> {
+    let path: PathBuf = value.read()?;
+    let fabric = match loader.fabrics.files.get(&path) {
+        Some(known) => known.clone(),
+        None => {
+            let read = Fabric::from_bytes(&value.check(pliant_mesh::read_file(&path))?);
+            value.check(read.map_err(|error| Fault::Invalid(format!("{}: {error}", path.display()))))?
+        }
+    };
+    loader.fabrics.files.insert(path.clone(), fabric.clone());
+    Ok((Source::Cooked(path), Stock::Cooked(fabric)))
+}
+
+impl Stock {
+    fn mesh(&self) -> &SurfaceMesh {
+        match self {
+            Self::Mesh(mesh) | Self::Stream(_, mesh) => mesh,
+            Self::Cooked(fabric) => fabric.mesh(),
+        }
+    }
+
+    fn cook(&self, scale: Vec3, down: Vec3, pins: Option<&[u32]>) -> Result<Fabric, FabricError> {
+        let options = CookOptions::new().gravity(down).pin(pins.unwrap_or_default().iter().copied());
+        match (self, pins) {
+            (Self::Mesh(mesh), _) => Fabric::cook(mesh, &options.scale(scale)),
+            // A stream's rest values are in its mesh's units, so both are scaled afterwards.
+            (Self::Stream(bytes, mesh), _) => Fabric::from_physx(bytes, mesh, &options)?.resized(scale),
+            (Self::Cooked(fabric), Some(pins)) => fabric.resized(scale)?.with_pins(pins.iter().copied()),
+            (Self::Cooked(fabric), None) => fabric.resized(scale),
+        }
+    }
+}
