@@ -1,4 +1,4 @@
-//! SIMD kernels for cloth, soft bodies and rigid bodies, over plain slices.
+#![doc = include_str!("../README.md")]
 
 pub mod cloth;
 pub mod coupling;
