@@ -152,14 +152,14 @@ fn factorise_lanes<L: Lanes>(columns: &[Range<usize>], work: &mut [Tile], tiles:
     for (column, range) in columns.iter().enumerate() {
         let (done, later) = work.split_at_mut(range.end);
         let inverse = tile::inverse_root(&done[range.start]);
-        let inverse_transposed = tile::transposed(&inverse);
+        let negated_transposed = tile::negated_transposed(&inverse);
         tiles[range.start] = tile::narrowed(&inverse);
 
         let below = &mut done[range.start + 1..];
         for (lower, kept) in below.iter_mut().zip(&mut tiles[range.start + 1..]) {
             // This is `-L_pq`. Its sign cancels in the products below.
             *lower = tile::negated_product(lower, &inverse);
-            *kept = tile::narrowed(&tile::negated_product(lower, &inverse_transposed).map(|column| column.map(|x| -x)));
+            *kept = tile::narrowed(&tile::negated_product(lower, &negated_transposed));
         }
         for (offset, right) in below.iter().enumerate() {
             let targets = &mut later[columns[column + 1 + offset].start - range.end..];

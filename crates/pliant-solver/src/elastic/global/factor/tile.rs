@@ -60,8 +60,8 @@ pub(super) fn inverse_root(tile: &Tile) -> Tile {
     inverse
 }
 
-pub(super) fn transposed(tile: &Tile) -> Tile {
-    std::array::from_fn(|j| std::array::from_fn(|i| tile[i][j]))
+pub(super) fn negated_transposed(tile: &Tile) -> Tile {
+    std::array::from_fn(|j| std::array::from_fn(|i| -tile[i][j]))
 }
 
 pub(super) fn narrowed(tile: &Tile) -> [Block; LANES] {
