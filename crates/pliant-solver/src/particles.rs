@@ -118,7 +118,19 @@ pub struct ParticlesMut<'a> {
     pub velocities: &'a mut [Row],
 }
 
+impl ParticlesRef<'_> {
+    /// The first `rows` rows.
+    pub(crate) fn first(self, rows: usize) -> Self {
+        Self { positions: &self.positions[..rows], velocities: &self.velocities[..rows] }
+    }
+}
+
 impl ParticlesMut<'_> {
+    /// The first `rows` rows.
+    pub(crate) fn first(&mut self, rows: usize) -> ParticlesMut<'_> {
+        ParticlesMut { positions: &mut self.positions[..rows], velocities: &mut self.velocities[..rows] }
+    }
+
     /// The same rows, to read.
     pub fn as_ref(&self) -> ParticlesRef<'_> {
         ParticlesRef { positions: self.positions, velocities: self.velocities }

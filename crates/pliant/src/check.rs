@@ -11,6 +11,8 @@ pub(crate) const MAX_POSITION: f64 = 1e9;
 pub(crate) const MAX_SPEED: f32 = 1e6;
 /// The greatest factor on gravity.
 const MAX_GRAVITY_SCALE: f32 = 1e3;
+/// The greatest Young's modulus, in Pa: ten times diamond's.
+const MAX_MODULUS: f32 = 1e13;
 
 /// `value`, if it is `valid`. `expected` completes "must be".
 pub(crate) fn that(name: &'static str, value: f32, valid: bool, expected: &'static str) -> Result<f32> {
@@ -38,6 +40,14 @@ pub(crate) fn within(name: &'static str, value: impl Into<f64>, limit: impl Into
 
 pub(crate) fn gravity_scale(scale: f32) -> Result<f32> {
     within("gravity scale", scale, MAX_GRAVITY_SCALE).map(|()| scale)
+}
+
+pub(crate) fn youngs_modulus(modulus: f32) -> Result<f32> {
+    within("Young's modulus", positive("Young's modulus", modulus)?, MAX_MODULUS).map(|()| modulus)
+}
+
+pub(crate) fn poisson_ratio(ratio: f32) -> Result<f32> {
+    that("Poisson ratio", ratio, (0.0..0.5).contains(&ratio), "at least 0 and below 0.5")
 }
 
 pub(crate) fn vector(name: &'static str, vector: impl Into<[f32; 3]>) -> Result<Vec3> {

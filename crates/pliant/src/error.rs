@@ -1,7 +1,8 @@
 //! Why a call on a world was refused.
 
 use crate::{
-    ActorId, BodyKind, BuildError, FabricError, JointId, JointKind, MaterialError, MaterialId, ShadingError, ShapeError,
+    ActorId, BodyKind, BuildError, FabricError, JointId, JointKind, MaterialError, MaterialId, MeshError, ShadingError,
+    ShapeError,
 };
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -121,6 +122,14 @@ pub enum Error {
         /// How many vertices the mesh has.
         vertices: usize,
     },
+    /// A mesh lies too far outside the soft body that is to carry it.
+    #[error("the {what} reaches {distance} m outside the simulation mesh; give both the same origin and scale")]
+    NotEmbedded {
+        /// Which mesh.
+        what: &'static str,
+        /// How far its farthest vertex is outside, in metres.
+        distance: f32,
+    },
     /// A job declares a resource that the world does not have.
     #[error("job `{job}` needs a resource of type {resource}; give it to `World::insert_resource`")]
     MissingResource {
@@ -141,6 +150,9 @@ pub enum Error {
     /// A shape is invalid.
     #[error(transparent)]
     Shape(#[from] ShapeError),
+    /// A mesh is invalid.
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
     /// A fabric cannot be changed in this way.
     #[error(transparent)]
     Fabric(#[from] FabricError),

@@ -56,6 +56,10 @@ actor_handle!(
     /// A cloth.
     ClothId
 );
+actor_handle!(
+    /// A soft body.
+    SoftBodyId
+);
 
 /// Declares the handle of something that is kept in a slot map.
 macro_rules! slot_handle {

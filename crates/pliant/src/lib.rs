@@ -16,18 +16,19 @@ mod joint;
 mod material;
 mod pair;
 mod settings;
+mod soft;
 mod step;
 mod threads;
 mod world;
 
 pub use actor::Actors;
 pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
-pub use cloth::{Cloth, ClothMut, ClothRef, Collision};
+pub use cloth::{Cloth, ClothMut, ClothRef, Collision, ShellMaterial};
 pub use deformable::{DeformableMut, DeformableRef, Space, Spot};
 pub use error::Error;
 pub use events::{Event, EventKind, Events};
 pub use glam;
-pub use handle::{ActorId, Addable, BodyId, ClothId, JointId, MaterialId, Removable};
+pub use handle::{ActorId, Addable, BodyId, ClothId, JointId, MaterialId, Removable, SoftBodyId};
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};
 pub use pliant_fabric::{CookOptions, Fabric, FabricError};
@@ -36,12 +37,15 @@ pub use pliant_filter::{
     group_mask_shader,
 };
 pub use pliant_geometry::{
-    Aabb, Pose, ShadingError, Shape, ShapeError, ShapeKind, SurfaceMesh, VertexBuffer, VertexLayout, WorldAabb, math,
+    Aabb, MeshError, Pose, ShadingError, Shape, ShapeError, ShapeKind, SurfaceMesh, TetMesh, VertexBuffer,
+    VertexLayout, WorldAabb, math,
 };
 pub use pliant_material::{CombineMode, CombinedMaterial, Material, MaterialBuilder, MaterialError};
 pub use pliant_schedule::{BuildError, Context, Executor, Job, Timing};
 pub use pliant_solver::Simd;
 pub use pliant_solver::cloth::Stiffness;
 pub use pliant_solver::rigid::JointKind;
+pub use pliant_solver::volume::Law;
 pub use settings::Frame;
+pub use soft::{SoftBody, SoftBodyMut, SoftBodyRef, SoftMesh, Stress};
 pub use world::World;

@@ -80,12 +80,17 @@ impl ClothSolver {
         }
     }
 
+    /// The tethers alone, if they are on, for a cloth that something else holds together.
+    pub fn solve_tethers(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
+        if self.tethers {
+            self.layout.tethers.solve(cpu, particles, &mut self.anchors, self.h);
+        }
+    }
+
     /// Changes velocities so that the constraints hold at the end of the substep.
     pub fn solve(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
+        self.solve_tethers(cpu, particles);
         let (layout, stiffness, h) = (&*self.layout, &self.stiffness, self.h);
-        if self.tethers {
-            layout.tethers.solve(cpu, particles, &mut self.anchors, h);
-        }
 
         // Carrying multiplies every steady force, so springs are weakened to come out at their real stiffness.
         let carries = layout.threads.is_none() && stiffness.is_inextensible();

@@ -34,14 +34,17 @@ use crate::{Cpu, Particles, ParticlesMut, ParticlesRef, Row};
 /// The interior of one soft body or finite-element shell.
 ///
 /// Call [`begin`](Self::begin) once a frame. Then each substep is: predict, apply the last substep's coupling impulses,
-/// [`solve`](Self::solve), coupling rows, [`finish`](Self::finish), integrate.
+/// [`solve`](Self::solve), coupling rows, [`finish`](Self::finish), integrate. Last comes [`end`](Self::end).
 ///
-/// Pins are read from the particles' inverse masses, and may change between frames.
+/// Pins are read from the particles' inverse masses, and may change between frames. Rows after the padding of the mesh's
+/// own vertices are left alone.
 #[derive(Clone, Debug)]
 pub struct Elastic {
     elements: Elements,
     pace: Pace,
     dents: Dents,
+    /// Whether the last whole frame used the global method.
+    was_stiff: bool,
     // The rest is rebuilt by `begin`, and is no part of the state.
     inertia: Inertia,
     /// The velocities before this substep's forces and impulses.
@@ -61,6 +64,7 @@ impl Elastic {
             elements,
             pace: Pace::default(),
             dents: Dents::default(),
+            was_stiff: false,
             inertia: Inertia::new(rows),
             previous: vec![[0.0; 4]; rows],
             local: Local::new(rows),
@@ -85,14 +89,14 @@ impl Elastic {
 
     /// How many substeps the body would like in a frame of `dt` seconds. Any other count gives the same material.
     pub fn substeps(&self, particles: ParticlesRef, dt: f32) -> u32 {
-        self.pace.substeps(self.elements.model(), particles, dt)
+        self.pace.substeps(self.elements.model(), particles.first(self.previous.len()), dt)
     }
 
     /// Starts a frame whose substeps last `h` seconds.
     ///
     /// This allocates only in the first frame that needs the global method.
     pub fn begin(&mut self, cpu: Cpu, particles: ParticlesRef, h: f32) {
-        let model = self.elements.model();
+        let (model, particles) = (self.elements.model(), particles.first(self.previous.len()));
         self.h = h;
         self.stiff = self.pace.begin(model, h);
         self.previous.copy_from_slice(particles.velocities);
@@ -114,8 +118,14 @@ impl Elastic {
         self.stiff
     }
 
+    /// Whether a frame is likely to use the global method. The answer holds from one [`end`](Self::end) to the next.
+    pub fn expects_stiff(&self) -> bool {
+        self.was_stiff || Pace::prefers_global(self.elements.model())
+    }
+
     /// Adds one substep's elastic forces to the velocities.
     pub fn solve(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
+        let particles = &mut particles.first(self.previous.len());
         let (model, inertia) = (self.elements.model_mut(), &mut self.inertia);
         let mut substep = Substep { cpu, model, inertia, previous: &self.previous, h: self.h };
         let outcome = match &mut self.global {
@@ -137,10 +147,23 @@ impl Elastic {
 
     /// Passes what the rows did on to the whole body. Call it just before integrating.
     pub fn finish(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
+        let particles = &mut particles.first(self.previous.len());
         if let Some(global) = self.global.as_mut().filter(|_| self.stiff) {
             global.finish(cpu.simd, &self.inertia, &mut self.dents, particles);
         }
         self.previous.copy_from_slice(particles.velocities);
+    }
+
+    /// Ends a frame.
+    pub fn end(&mut self) {
+        self.was_stiff = self.stiff;
+    }
+
+    /// Sets `shape` to what the elements feel of `positions`, which on a stiff body leaves out the dents of its rows.
+    pub fn strained_shape(&self, positions: &[Row], shape: &mut Vec<Row>) {
+        let count = self.elements.masses().len();
+        shape.resize(count, [0.0; 4]);
+        self.dents.smooth_out(&positions[..count], shape);
     }
 
     /// Whether every solve of the last frame met its tolerance. If not, the body lagged behind its forces.
@@ -157,6 +180,7 @@ impl Elastic {
     /// Feeds `write` all that it carries between frames, for a hash.
     pub fn write_state(&self, write: &mut dyn FnMut(&[f32])) {
         write(&self.pace.state());
+        write(&[self.was_stiff.into()]);
         self.dents.write_state(write);
     }
 }

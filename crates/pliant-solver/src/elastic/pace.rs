@@ -72,6 +72,11 @@ impl Pace {
         ((rate * dt * 0.9999).ceil() as u32).max(1)
     }
 
+    /// Whether a calm body of this `model` asks for the global method.
+    pub fn prefers_global(model: &dyn Model) -> bool {
+        model.frequency() / WISHED_STEP > LOCAL_PER_GLOBAL * GLOBAL_RATE
+    }
+
     /// Starts a frame, and says whether it needs the global method.
     pub fn begin(&mut self, model: &dyn Model, h: f32) -> bool {
         let stiff = headroom(model.frequency(), h) < self.stiffening;

@@ -125,6 +125,11 @@ impl Shell {
         self.sheet = sheet;
     }
 
+    /// Each vertex's share of the area, in m².
+    pub fn vertex_areas(&self) -> &[f32] {
+        &self.mesh.vertex_areas
+    }
+
     /// Each vertex's mass in kg: a third of each triangle that holds it.
     pub fn masses(&self) -> &[f32] {
         &self.masses

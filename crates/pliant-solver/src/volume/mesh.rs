@@ -17,21 +17,26 @@ pub(super) struct Batch {
     pub volume: Block,
 }
 
+/// The rest shape of a [`Volume`](super::Volume), which any number of them can share.
 #[derive(Debug)]
-pub(super) struct Mesh {
-    pub rest: Vec<Vec3>,
+pub struct VolumeLayout {
+    pub(super) rest: Vec<Vec3>,
     /// Each vertex's share of the volume.
-    pub vertex_volumes: Vec<f32>,
-    pub element_size: f32,
-    pub batches: Vec<Batch>,
+    pub(super) vertex_volumes: Vec<f32>,
+    pub(super) element_size: f32,
+    pub(super) batches: Vec<Batch>,
     /// The corners of each batch.
-    pub vertices: Vec<[Indices; 4]>,
+    pub(super) vertices: Vec<[Indices; 4]>,
     /// The caller's number for each lane of each batch.
-    pub sources: Vec<[Option<u32>; LANES]>,
+    pub(super) sources: Vec<[Option<u32>; LANES]>,
     kept: Vec<[u32; 4]>,
 }
 
-impl Mesh {
+impl VolumeLayout {
+    /// Takes the vertices at rest, in metres, and tetrahedra of any winding. Flat ones are left out.
+    ///
+    /// # Panics
+    /// If a tetrahedron names a vertex that is not there.
     pub fn new(rest: &[[f32; 3]], tetrahedra: &[[u32; 4]]) -> Self {
         let rest: Vec<Vec3> = rest.iter().map(|&point| point.into()).collect();
         let solid = |(_, corners): &(u32, [u32; 4])| !is_flat(edges(&rest, *corners));
@@ -72,8 +77,23 @@ impl Mesh {
         }
     }
 
+    /// The tetrahedra that are not flat.
+    pub fn tetrahedra(&self) -> &[[u32; 4]] {
+        &self.kept
+    }
+
+    /// Each vertex's share of the volume, in m³: a quarter of each tetrahedron that holds it.
+    pub fn vertex_volumes(&self) -> &[f32] {
+        &self.vertex_volumes
+    }
+
+    /// The width of a typical tetrahedron, in metres.
+    pub fn element_size(&self) -> f32 {
+        self.element_size
+    }
+
     /// The terms of the stiffness matrix for Lamé's parameters.
-    pub fn stiffness(&self, lame: [f64; 2], add: &mut dyn FnMut(u32, u32, DMat3)) {
+    pub(super) fn stiffness(&self, lame: [f64; 2], add: &mut dyn FnMut(u32, u32, DMat3)) {
         for &corners in &self.kept {
             let edges = edges(&self.rest, corners);
             let DMat3 { x_axis: b, y_axis: c, z_axis: d } = edges.inverse().transpose();

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::{DMat3, Vec3};
 pub use law::Law;
 use law::Stress;
-use mesh::Mesh;
+pub use mesh::VolumeLayout;
 
 use crate::elastic::scatter::Scatter;
 use crate::elastic::stiffness::Stiffness;
@@ -36,7 +36,7 @@ pub struct Solid {
 /// Tetrahedra of one material. Clones share the mesh.
 #[derive(Clone, Debug)]
 pub struct Volume {
-    mesh: Arc<Mesh>,
+    mesh: Arc<VolumeLayout>,
     solid: Solid,
     masses: Vec<f32>,
     /// The square of the fastest frequency at unit modulus and density.
@@ -50,10 +50,14 @@ impl Volume {
     /// # Panics
     /// If a tetrahedron names a vertex that is not there.
     pub fn new(rest: &[[f32; 3]], tetrahedra: &[[u32; 4]], solid: Solid) -> Self {
-        let mesh = Mesh::new(rest, tetrahedra);
+        Self::with_layout(Arc::new(VolumeLayout::new(rest, tetrahedra)), solid)
+    }
+
+    /// A volume that shares its rest shape with others.
+    pub fn with_layout(mesh: Arc<VolumeLayout>, solid: Solid) -> Self {
         let (eigenvalue, scatter) = (eigenvalue(&mesh, solid.poisson_ratio), Scatter::new(mesh.batches.len()));
         let masses = mesh.vertex_volumes.iter().map(|volume| volume * solid.density).collect();
-        Self { mesh: Arc::new(mesh), solid, masses, eigenvalue, scatter }
+        Self { mesh, solid, masses, eigenvalue, scatter }
     }
 
     /// The material.
@@ -92,7 +96,7 @@ impl Volume {
     }
 }
 
-fn eigenvalue(mesh: &Mesh, poisson_ratio: f32) -> f64 {
+fn eigenvalue(mesh: &VolumeLayout, poisson_ratio: f32) -> f64 {
     let stiffness = Stiffness::assemble(mesh.rest.len(), |add| mesh.stiffness(law::lame(1.0, poisson_ratio), add));
     stiffness.greatest_eigenvalue(&mesh.vertex_volumes)
 }

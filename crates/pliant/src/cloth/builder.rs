@@ -2,7 +2,7 @@
 
 use pliant_solver::cloth::{Airflow, ClothSolver};
 
-use super::{Collision, Exposure, Scratch, Textile, check_coefficient, check_stiffness};
+use super::{Collision, Exposure, Plate, Scratch, ShellMaterial, Textile, check_coefficient, check_stiffness};
 use crate::deformable::{Interior, Matter, Placement, placement_setters};
 use crate::error::Result;
 use crate::{Addable, ClothId, Error, Fabric, Shape, Stiffness, World, check};
@@ -31,7 +31,8 @@ pub struct Cloth {
     loads: Vec<(u32, f32)>,
     thickness: f32,
     stiffness: Stiffness,
-    tethers: bool,
+    shell: Option<ShellMaterial>,
+    tethers: Option<bool>,
     exposure: Exposure,
     collision: Collision,
     self_collision: bool,
@@ -47,7 +48,8 @@ impl Cloth {
             loads: Vec::new(),
             thickness: 0.002,
             stiffness: Stiffness::COTTON,
-            tethers: true,
+            shell: None,
+            tethers: None,
             exposure: Exposure { drag: 1.0, lift: 0.0, wind: None },
             collision: Collision::Triangles,
             self_collision: false,
@@ -95,9 +97,14 @@ impl Cloth {
         self
     }
 
-    /// Whether the fabric's tethers keep each vertex within reach of the pins, as they do at first.
+    /// Makes it a shell of finite elements, whose `material` and thickness take the place of the stiffnesses above.
+    pub fn shell(self, material: ShellMaterial) -> Self {
+        Self { shell: Some(material), ..self }
+    }
+
+    /// Whether the fabric's tethers keep each vertex within reach of the pins. At first they do, except on a shell.
     pub fn tethers(self, tethers: bool) -> Self {
-        Self { tethers, ..self }
+        Self { tethers: Some(tethers), ..self }
     }
 
     /// The drag coefficient; 1 at first.
@@ -153,11 +160,12 @@ impl Addable for Cloth {
         let Self { fabric, placement, exposure, collision, self_collision, .. } = self;
         let layout = world.actors.layout_of(&fabric);
         let mut solver = ClothSolver::new(layout.clone());
-        (solver.stiffness, solver.tethers) = (stiffness, self.tethers);
+        (solver.stiffness, solver.tethers) = (stiffness, self.tethers.unwrap_or(self.shell.is_none()));
         let interior = Interior::Cloth(Textile {
             fabric: fabric.clone(),
             layout,
             solver,
+            plate: self.shell.map(|material| Plate::new(&fabric, material, self.thickness)).transpose()?,
             typical_inverse_mass: 0.0,
             collision,
             self_collision,

@@ -13,12 +13,14 @@ impl Interior {
     pub fn textile(&self) -> Option<&Textile> {
         match self {
             Self::Cloth(textile) => Some(textile),
+            Self::Volume(_) => None,
         }
     }
 
     pub fn textile_mut(&mut self) -> Option<&mut Textile> {
         match self {
             Self::Cloth(textile) => Some(textile),
+            Self::Volume(_) => None,
         }
     }
 }
@@ -45,6 +47,8 @@ impl World {
         for deformable in self.actors.ecs.query_mut::<&mut Home>().into_iter().flat_map(|home| &mut home.0) {
             if let Some(textile) = deformable.interior.textile_mut().filter(|textile| textile.fabric.same(fabric)) {
                 textile.switch(scaled.clone(), layout.clone());
+                textile.plate.iter_mut().for_each(|plate| plate.reshape(&scaled));
+                deformable.update_masses();
                 self.actors.activity.wake(deformable.actor);
             }
         }

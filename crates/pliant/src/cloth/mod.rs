@@ -2,6 +2,7 @@
 
 mod builder;
 mod fabrics;
+mod shell;
 mod view;
 
 use std::sync::{Arc, Mutex};
@@ -11,6 +12,8 @@ use pliant_solver::cloth::{Air, Airflow, ClothLayout, ClothSolver};
 use pliant_solver::{Cpu, ParticlesMut, Substep};
 
 pub use self::builder::Cloth;
+use self::shell::Plate;
+pub use self::shell::ShellMaterial;
 pub use self::view::{ClothMut, ClothRef};
 use crate::error::Result;
 use crate::hash::Digest;
@@ -38,6 +41,8 @@ pub(crate) struct Textile {
     /// Shared by all cloths of the fabric.
     pub layout: Arc<ClothLayout>,
     pub solver: ClothSolver,
+    /// Finite elements, which take the place of all the solver's constraints but its tethers.
+    pub plate: Option<Box<Plate>>,
     /// Of a particle of the usual mass, in 1/kg.
     pub typical_inverse_mass: f32,
     pub collision: Collision,
@@ -78,6 +83,7 @@ impl Clone for Scratch {
 
 impl Textile {
     pub fn weigh(&mut self, masses: &[f32]) {
+        self.plate.iter_mut().for_each(|plate| plate.weigh(masses));
         // The geometric mean, so that neither a load on the hem nor a sliver decides.
         let massive = masses.iter().filter(|&&mass| mass > 0.0);
         let logarithms: f64 = massive.clone().map(|&mass| f64::from(libm::logf(mass))).sum();
@@ -107,6 +113,7 @@ impl Textile {
         digest
             .numbers(&[self.solver.tethers, self.self_collision, self.collision == Collision::Vertices].map(u8::from));
         digest.vectors(exposure.wind.as_slice());
+        self.plate.iter().for_each(|plate| plate.digest(digest));
         for number in self.solver.state() {
             digest.numbers(&[number]);
         }

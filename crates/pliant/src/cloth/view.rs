@@ -7,7 +7,7 @@ use glam::Vec3;
 use pliant_geometry::Scalar;
 use pliant_solver::cloth::ClothLayout;
 
-use super::{Collision, Textile, check_coefficient, check_stiffness};
+use super::{Collision, ShellMaterial, Textile, check_coefficient, check_stiffness};
 use crate::deformable::check_masses;
 use crate::error::Result;
 use crate::{
@@ -57,6 +57,11 @@ impl ClothRef<'_> {
     /// Of each kind of constraint, in N/m.
     pub fn stiffness(&self) -> Stiffness {
         self.textile().solver.stiffness
+    }
+
+    /// Its material, if it is a shell of finite elements.
+    pub fn shell(&self) -> Option<ShellMaterial> {
+        self.textile().plate.as_ref().map(|plate| plate.material)
     }
 
     /// Whether its tethers act.
@@ -131,6 +136,18 @@ impl ClothMut<'_> {
     /// If one is negative or not a number.
     pub fn set_stiffness(&mut self, stiffness: Stiffness) -> Result<()> {
         self.change().solver.stiffness = check_stiffness(stiffness)?;
+        Ok(())
+    }
+
+    /// Makes it a shell of this material, or with `None` gives it back to its fabric's constraints.
+    ///
+    /// # Errors
+    ///
+    /// If one of the material's numbers is out of range.
+    pub fn set_shell(&mut self, material: impl Into<Option<ShellMaterial>>) -> Result<()> {
+        let own = &mut *self.0.deformable;
+        own.interior.textile_mut().expect(IS_CLOTH).set_shell(material.into(), 2.0 * own.skin)?;
+        self.0.change().update_masses();
         Ok(())
     }
 

@@ -60,6 +60,8 @@ pub(crate) struct Deformable {
     pub obstacles: Obstacles,
     /// For each of the obstacles, its pair's place among the active ones.
     obstacle_pairs: Vec<usize>,
+    /// Whether every solve of the last frame met its tolerance.
+    converged: bool,
     /// In 1/s.
     damping: f32,
     gravity_scale: f32,
@@ -206,6 +208,8 @@ impl Placement {
             *row = if mass > 0.0 { (velocity + spin.cross(arm)).extend(0.0).into() } else { [0.0; 4] };
         }
 
+        interior.carry_riders(&mut particles.rows_mut());
+
         let kind = interior.kind();
         let actor = world.actors.spawn(kind, (Home(None),));
         let filter = FilterObject::new(Attributes::new(kind), self.filter);
@@ -223,6 +227,7 @@ impl Placement {
             skin,
             obstacles: Obstacles::default(),
             obstacle_pairs: Vec::new(),
+            converged: true,
             damping,
             gravity_scale,
             force: Vec3::ZERO,

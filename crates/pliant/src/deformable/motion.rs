@@ -143,6 +143,7 @@ impl Deformable {
         }
         self.interior.end_frame(cpu, self.particles.rows(), settings, frame.dt);
         let before = std::mem::replace(&mut self.spans, self.particles.spans(cpu.simd));
+        self.converged = (frame.is_first() || self.converged) && self.interior.converged() && self.spans.finite;
         if !self.spans.finite {
             self.contain(before.positions);
             self.spans = self.particles.spans(cpu.simd);

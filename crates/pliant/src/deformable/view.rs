@@ -114,6 +114,11 @@ impl DeformableRef<'_> {
         self.deformable.bounds()
     }
 
+    /// Whether it kept up with its forces when it was last stepped. See [`World::unconverged`].
+    pub fn converged(&self) -> bool {
+        self.deformable.converged
+    }
+
     /// The frame in which it was placed, which is [`Space::Local`].
     pub fn frame(&self) -> Pose {
         self.deformable.frame
@@ -228,6 +233,7 @@ impl DeformableMut<'_> {
 
     /// Brings the bounds up to date after positions or velocities were changed.
     pub(crate) fn measure(&mut self) {
+        self.deformable.interior.carry_riders(&mut self.deformable.particles.rows_mut());
         self.deformable.spans = self.deformable.particles.spans(Simd::PORTABLE);
         self.colliders.set_extent(self.deformable.collider, self.deformable.bounds());
     }
@@ -267,6 +273,16 @@ impl Actors {
 }
 
 impl World {
+    /// The cloths and soft bodies that did not keep up with their forces in the last step, because a solve fell short of
+    /// its tolerance or their numbers overflowed.
+    ///
+    /// Such a body stays in one piece and takes more substeps from then on, unless their number is fixed. A frame or two
+    /// in a violent impact is harmless; if it lasts, the body is acting softer than its material.
+    pub fn unconverged(&self) -> impl Iterator<Item = ActorId> {
+        let lagged = |id: &ActorId| self.actors.deformable_ref(*id).is_ok_and(|own| !own.converged);
+        self.actors.activity.awake().iter().copied().filter(lagged)
+    }
+
     /// A view of what any cloth or soft body has.
     ///
     /// # Errors

@@ -145,7 +145,7 @@ impl Dents {
         self.rows.get(particle).is_some_and(|dent| dent[3] > 0.0)
     }
 
-    pub(super) fn smooth_out(&self, positions: &[Row], smooth: &mut [Row]) {
+    pub fn smooth_out(&self, positions: &[Row], smooth: &mut [Row]) {
         smooth.copy_from_slice(positions);
         field::add(smooth, -1.0, &self.rows);
     }
