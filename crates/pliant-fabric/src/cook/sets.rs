@@ -17,6 +17,9 @@ struct Taken {
 impl Cooked {
     /// Replaces the phases, sets, constraints and dormant constraints. The order of `constraints` does not matter.
     pub fn arrange(&mut self, mut constraints: Vec<Constraint>) {
+        // The cooker's constraints are in order within each kind, so after this pass the sort only has runs to merge.
+        let of_kind = |kind| constraints.iter().filter(move |c| c.kind == kind);
+        constraints = PhaseKind::ALL.into_iter().flat_map(of_kind).copied().collect();
         constraints.sort_by_key(|c| (c.kind, c.particles, c.rest.to_bits()));
         let between_pins = |c: &mut Constraint| c.particles.iter().all(|&particle| self.pinned[particle as usize]);
         self.dormant = constraints.extract_if(.., between_pins).collect();
@@ -26,7 +29,7 @@ impl Cooked {
         arrays.indices = Vec::with_capacity(2 * constraints.len());
         arrays.rest_values = Vec::with_capacity(constraints.len());
         for alike in constraints.chunk_by(|a, b| a.kind == b.kind) {
-            let kind: PhaseKind = alike[0].kind;
+            let kind = alike[0].kind;
             let colours = colour(alike, &self.pinned);
             let count = colours.iter().max().map_or(0, |last| last + 1);
             let sets = Groups::new(count as usize, colours.iter().copied().zip(0u32..));

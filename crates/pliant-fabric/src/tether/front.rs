@@ -6,7 +6,7 @@
 //!
 //! So an edge keeps only its few widest windows. Every window still stands for real paths on the surface, and thus no
 //! distance is ever too short. A vertex in the gap left by a dropped window is reached with a slight bend, and, like
-//! every vertex, starts windows of its own, which survive wherever nothing nearer does. On a flat or merely bent sheet
+//! every curved one, starts windows of its own, which survive wherever nothing nearer does. On a flat or merely bent sheet
 //! the two halves of a split window join again, nothing is dropped, and the result is exact.
 
 use std::cmp::Reverse;
@@ -17,8 +17,11 @@ use pliant_geometry::glam::DVec2;
 use super::metric::Metric;
 use super::window::Window;
 
-/// The most windows on an edge. The cost grows with it, and the excess length falls with its square.
-const MAX_WINDOWS: usize = 4;
+/// The most windows from one anchor on an edge. The cost grows with it, and the excess length falls with its square:
+/// with 4, tethers on real garments are 0.01% too long on average and 0.4% at worst.
+const MAX_PER_ANCHOR: usize = 6;
+/// The most windows on an edge. Only a long edge that faces a dense row of pins comes near it.
+const MAX_WINDOWS: u8 = 32;
 /// How often an edge may send its windows in one sweep. It bounds the work on meshes made to defeat the ordering.
 const MAX_SENDS: u8 = 64;
 /// Distances and spans that differ by less than this share of their edge are equal: the rounding of `f32` positions.
@@ -58,6 +61,8 @@ pub(super) struct Front<'a> {
     metric: &'a Metric<'a>,
     /// The best way to each particle. Until one is found, its distance is the limit beyond which none is wanted.
     reach: Vec<Reach>,
+    /// Whether that way lies in a window, which goes on past the particle without its help.
+    in_window: Vec<bool>,
     slots: Vec<Slot>,
     pool: Vec<Window>,
     /// A key above a task: a particle's number, or an edge's after all particles.
@@ -73,6 +78,7 @@ impl<'a> Front<'a> {
         Self {
             metric,
             reach: vec![Reach::NONE; metric.particles],
+            in_window: vec![false; metric.particles],
             slots: vec![Slot::default(); metric.lengths.len()],
             pool: Vec::new(),
             queue: BinaryHeap::new(),
@@ -86,7 +92,7 @@ impl<'a> Front<'a> {
     /// `found` returns the limit for later sweeps; at first there is none.
     pub fn sweep(&mut self, anchors: &[u32], mut found: impl FnMut(u32, Reach) -> f64) {
         for &anchor in anchors {
-            self.arrive(anchor, Reach { distance: 0.0, anchor });
+            self.arrive(anchor, Reach { distance: 0.0, anchor }, false);
         }
         while let Some(Reverse(entry)) = self.queue.pop() {
             let (key, task) = ((entry >> 32) as u32, entry as u32);
@@ -115,14 +121,17 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn arrive(&mut self, particle: u32, way: Reach) {
+    fn arrive(&mut self, particle: u32, way: Reach, in_window: bool) {
         let best = &mut self.reach[particle as usize];
         if way.distance < best.distance * (1.0 - IMPROVEMENT) {
             if !best.is_some() {
                 self.reached.push(particle);
             }
             *best = way;
+            self.in_window[particle as usize] = in_window;
             self.schedule(particle as usize, way.distance);
+        } else if way.anchor == best.anchor && way.distance <= best.distance * (1.0 + IMPROVEMENT) {
+            self.in_window[particle as usize] |= in_window;
         }
     }
 
@@ -130,13 +139,16 @@ impl<'a> Front<'a> {
     fn send_particle(&mut self, particle: u32) {
         let metric = self.metric;
         let Reach { distance: offset, anchor } = self.reach[particle as usize];
+        let passed = metric.flat[particle as usize] && self.in_window[particle as usize];
         for &(behind, edge) in metric.across.of(particle) {
             let flat = metric.unfold(behind, edge);
             for (end, side) in metric.edges.ends()[edge as usize].into_iter().zip(flat.sides) {
-                self.arrive(end, Reach { distance: offset + metric.lengths[side as usize], anchor });
+                self.arrive(end, Reach { distance: offset + metric.lengths[side as usize], anchor }, false);
             }
-            let span = [0.0, metric.lengths[edge as usize]];
-            self.offer(edge, Window { span, source: flat.at, offset, anchor, behind, sent: false });
+            if !passed {
+                let span = [0.0, metric.lengths[edge as usize]];
+                self.offer(edge, Window { span, source: flat.at, offset, anchor, behind, sent: false });
+            }
         }
     }
 
@@ -167,9 +179,10 @@ impl<'a> Front<'a> {
         let towards_tip = source.x + (flat.at.x - source.x) * source.y / (source.y - flat.at.y);
         let split = towards_tip.max(from).min(to);
         let distance = window.at(split) + flat.at.distance(DVec2::new(split, 0.0));
-        self.arrive(flat.tip, Reach { distance, anchor: window.anchor });
-
         let feet = [0.0, metric.lengths[edge as usize]];
+        let in_window = (towards_tip - split).abs() <= TOLERANCE * feet[1];
+        self.arrive(flat.tip, Reach { distance, anchor: window.anchor }, in_window);
+
         for (k, part) in [[from, split], [split, to]].into_iter().enumerate().filter(|(_, part)| part[0] < part[1]) {
             let (foot, length) = (DVec2::new(feet[k], 0.0), metric.lengths[flat.sides[k] as usize]);
             let (along, from_foot) = ((flat.at - foot) / length, source - foot);
@@ -233,15 +246,17 @@ impl<'a> Front<'a> {
     fn store(&mut self, edge: u32, new: Window) -> bool {
         let slot = &mut self.slots[edge as usize];
         let held = slot.start as usize..slot.start as usize + usize::from(slot.count);
-        if held.len() == MAX_WINDOWS {
-            let narrowest = self.pool[held].iter_mut().min_by(|a, b| a.width().total_cmp(&b.width()));
+        let crowded = self.pool[held.clone()].iter().filter(|old| old.anchor == new.anchor).count() >= MAX_PER_ANCHOR;
+        if crowded || slot.count == MAX_WINDOWS {
+            let rivals = self.pool[held].iter_mut().filter(|old| !crowded || old.anchor == new.anchor);
+            let narrowest = rivals.min_by(|a, b| a.width().total_cmp(&b.width()));
             return narrowest.filter(|old| old.width() < new.width()).map(|old| *old = new).is_some();
         }
         if slot.count == slot.room {
             if slot.room == 0 {
                 self.used_edges.push(edge);
             }
-            (slot.start, slot.room) = (self.pool.len() as u32, (2 * slot.room).clamp(1, MAX_WINDOWS as u8));
+            (slot.start, slot.room) = (self.pool.len() as u32, (2 * slot.room).clamp(1, MAX_WINDOWS));
             self.pool.extend_from_within(held);
             self.pool.resize(slot.start as usize + usize::from(slot.room), Window::default());
         }

@@ -11,9 +11,8 @@
 
 use pliant_geometry::glam::DVec2;
 
-/// Steps of false position to find where two windows are level. The curves are nearly straight over one edge, and a
-/// miss costs only accuracy, in the second order.
-const ROOT_STEPS: usize = 3;
+/// Steps to find where two windows are level. A miss costs only accuracy, in the second order.
+const MAX_ROOT_STEPS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Window {
@@ -71,7 +70,7 @@ impl Window {
             return if stays { other.cede(from, to) } else { self.cede(from, to) };
         }
         let level = |left: (f64, f64), right: (f64, f64)| {
-            ((left.1 < 0.0) != (right.1 < 0.0)).then(|| root(left, right, sample))
+            ((left.1 < 0.0) != (right.1 < 0.0)).then(|| self.level_with(other, [left.0, right.0], tolerance))
         };
         let (early, late) = (level(first, middle), level(middle, last));
         let (Some(early), Some(late)) = (early.or(late), late.or(early)) else { return };
@@ -83,6 +82,26 @@ impl Window {
         if last.1 < 0.0 { other.cede(late, to) } else { self.cede(late, to) }
     }
 
+    /// Where the two are equally far, between two places at which each is the nearer, by false position.
+    fn level_with(&self, other: &Self, between: [f64; 2], tolerance: f64) -> f64 {
+        // Weighted by the sum of the two roots, the difference is linear if the offsets are equal.
+        let sample = |x: f64| {
+            let (mine, theirs) = (self.at(x), other.at(x));
+            (x, (mine - theirs) * (mine - self.offset + theirs - other.offset))
+        };
+        let [mut left, mut right] = between.map(sample);
+        let mut x = left.0;
+        for _ in 0..MAX_ROOT_STEPS {
+            let before = std::mem::replace(&mut x, left.0 + (right.0 - left.0) * left.1 / (left.1 - right.1));
+            if (x - before).abs() <= tolerance || self.offset == other.offset {
+                break;
+            }
+            let next = sample(x);
+            *(if (next.1 < 0.0) == (left.1 < 0.0) { &mut left } else { &mut right }) = next;
+        }
+        x
+    }
+
     /// Gives up a part that reaches one of its ends. A part in the middle is kept, which does no harm.
     fn cede(&mut self, from: f64, to: f64) {
         if from <= self.span[0] {
@@ -91,14 +110,4 @@ impl Window {
             self.span[1] = from;
         }
     }
-}
-
-/// A zero of a function between two samples of opposite signs.
-fn root(mut left: (f64, f64), mut right: (f64, f64), sample: impl Fn(f64) -> (f64, f64)) -> f64 {
-    let secant = |left: (f64, f64), right: (f64, f64)| left.0 + (right.0 - left.0) * left.1 / (left.1 - right.1);
-    for _ in 1..ROOT_STEPS {
-        let next = sample(secant(left, right));
-        *(if (next.1 < 0.0) == (left.1 < 0.0) { &mut left } else { &mut right }) = next;
-    }
-    secant(left, right)
 }

@@ -4,6 +4,7 @@ mod arrays;
 mod cooking;
 mod files;
 mod meshes;
+mod tethers;
 mod variants;
 
 use proptest::test_runner::{Config, RngSeed};

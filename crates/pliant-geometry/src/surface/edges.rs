@@ -58,21 +58,25 @@ impl EdgeTable {
     }
 
     /// Each edge's two vertices, the lower first.
+    #[inline]
     pub fn ends(&self) -> &[[u32; 2]] {
         &self.ends
     }
 
     /// The triangles on an edge, in rising order: one on a border, two inside a sheet.
+    #[inline]
     pub fn triangles_on(&self, edge: usize) -> &[u32] {
         &self.triangles[self.starts[edge] as usize..self.starts[edge + 1] as usize]
     }
 
     /// Each triangle's edges. Edge k runs from its corner k to its next corner.
+    #[inline]
     pub fn triangle_edges(&self) -> &[[u32; 3]] {
         &self.of_triangle
     }
 
     /// The edge between two vertices, if there is one.
+    #[inline]
     pub fn find(&self, a: u32, b: u32) -> Option<usize> {
         let low = a.min(b) as usize;
         let (from, to) = (*self.first_edges.get(low)? as usize, *self.first_edges.get(low + 1)? as usize);
