@@ -4,6 +4,7 @@ mod atomic;
 mod demo;
 mod document;
 mod error;
+mod lag;
 pub mod limits;
 mod motion;
 mod names;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pliant::{ActorId, BodyId, ClothId, JointId};
+use pliant::{ActorId, BodyId, ClothId, JointId, SoftBodyId};
 
 use crate::error::Fault;
 
@@ -25,6 +25,8 @@ pub enum Handle {
     Body(BodyId),
     /// A `[[cloth]]`.
     Cloth(ClothId),
+    /// A `[[soft_body]]`.
+    SoftBody(SoftBodyId),
 }
 
 impl From<Handle> for ActorId {
@@ -32,6 +34,7 @@ impl From<Handle> for ActorId {
         match handle {
             Handle::Body(id) => id.into(),
             Handle::Cloth(id) => id.into(),
+            Handle::SoftBody(id) => id.into(),
         }
     }
 }

@@ -7,6 +7,7 @@ use pliant::{BodyId, Explanation, World};
 
 use crate::document::Document;
 use crate::error::{Fault, Place, Result, Warning};
+use crate::lag::Lags;
 use crate::motion::Motion;
 use crate::names::{Actor, Handle, Named, Names};
 use crate::{limits, read};
@@ -27,6 +28,7 @@ pub struct Scene {
     pub(crate) motions: Vec<(Moved, Motion)>,
     /// What is still to be removed, and when; the next is last.
     pub(crate) removals: Vec<(f64, Named)>,
+    pub(crate) lags: Lags,
     frame: u64,
     step_time: Duration,
 }
@@ -68,6 +70,7 @@ impl Scene {
             frames: 300,
             motions: Vec::new(),
             removals: Vec::new(),
+            lags: Lags::default(),
             frame: 0,
             step_time: Duration::ZERO,
         }
@@ -94,6 +97,7 @@ impl Scene {
         self.world.step(self.frame_rate.recip() as f32)?;
         self.step_time = started.elapsed();
         self.frame += 1;
+        self.note_lags();
         Ok(())
     }
 

@@ -36,6 +36,7 @@ fn actor(world: &World, name: &str, handle: Handle) -> Result<Actor, Error> {
             if body.kind() == BodyKind::Static { actor.scenery() } else { actor }
         }
         Handle::Cloth(id) => Actor::cloth(name, world.cloth(id)?.fabric().mesh()),
+        Handle::SoftBody(id) => Actor::solid(name, world.soft_body(id)?.mesh().surface()),
     })
 }
 
@@ -43,5 +44,6 @@ fn placement(world: &World, handle: Handle) -> Result<Placement, Error> {
     Ok(match handle {
         Handle::Body(id) => Placement::Pose(world.body(id)?.pose()),
         Handle::Cloth(id) => Placement::Points(world.cloth(id)?.positions().map(Into::into).collect()),
+        Handle::SoftBody(id) => Placement::Points(world.soft_body(id)?.surface_positions().map(Into::into).collect()),
     })
 }

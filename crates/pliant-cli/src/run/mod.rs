@@ -11,7 +11,7 @@ use pliant_io::Scene;
 
 use crate::args::RunOptions;
 use crate::failure::{Failure, Outcome};
-use crate::terminal::{count, print, rounded};
+use crate::terminal::{complain, count, print, rounded};
 use outputs::{Kind, Outputs};
 
 /// `load` is called once the options are known to be good, because cooking a large scene takes a while.
@@ -39,6 +39,7 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outco
         progress.inc(1);
     }
     drop(progress);
+    scene.run_warnings().iter().for_each(|warning| complain("warning", warning));
 
     let written = outputs.finish(&scene)?;
     print(summary(&scene, stepping))?;

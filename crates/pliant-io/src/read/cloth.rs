@@ -1,7 +1,7 @@
 //! `[[cloth]]`
 
 use pliant::glam::Vec3;
-use pliant::{Cloth, Collision, Fabric, Pose, Stiffness};
+use pliant::{Cloth, Collision, Fabric, Pose, ShellMaterial, Stiffness};
 
 use super::deformable::place;
 use super::selection::Vertices;
@@ -9,6 +9,9 @@ use super::{Loader, common, fabric};
 use crate::document::{Read, Table, Unbounded, Value};
 use crate::error::{Fault, Result};
 use crate::names::{Actor, Handle};
+
+/// Of FEM cloth, in Pa: soft rubber.
+const YOUNGS_MODULUS: f32 = 1e6;
 
 #[derive(Clone, Copy)]
 enum Model {
@@ -24,7 +27,7 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
     let mut cloth = place!(Cloth, Cloth::new(&fabric), pose, loader, table);
     cloth = match table.get("model")?.unwrap_or(Model::Fabric) {
         Model::Fabric => fabric_model(table, cloth)?,
-        Model::Fem => return Err(table.require::<Value>("model")?.error(Fault::Unsupported("FEM cloth"))),
+        Model::Fem => fem_model(table, cloth)?,
     };
     cloth = loads(loader, table, cloth, &fabric, pose)?;
     cloth = table.set("area_density", cloth, Cloth::area_density)?;
@@ -54,6 +57,14 @@ fn fabric_model(table: &Table, cloth: Cloth) -> Result<Cloth> {
     let mut cloth = cloth.stiffness(stiffness);
     cloth = table.set("shear_stiffness", cloth, |cloth, Spring(shear)| cloth.shear_stiffness(shear))?;
     table.set("bend_stiffness", cloth, |cloth, Spring(bend)| cloth.bend_stiffness(bend))
+}
+
+fn fem_model(table: &Table, cloth: Cloth) -> Result<Cloth> {
+    let fabric_keys = ["stretch_stiffness", "shear_stiffness", "bend_stiffness"];
+    table.refuse(&fabric_keys, "FEM cloth takes `youngs_modulus` and `bending_modulus` in its place")?;
+    let mut material = ShellMaterial::new(table.get("youngs_modulus")?.unwrap_or(YOUNGS_MODULUS));
+    material = table.set("poisson_ratio", material, ShellMaterial::poisson_ratio)?;
+    Ok(cloth.shell(table.set("bending_modulus", material, ShellMaterial::bending_modulus)?))
 }
 
 /// `load`: one, or a list.

@@ -23,6 +23,11 @@ impl MeshSource {
     pub fn read(table: &Table, mesh: &Value) -> Result<Self> {
         Ok(Self { path: mesh.read()?, object: table.get::<&str>("object")?.map(str::to_owned) })
     }
+
+    /// All of the file that `path` names.
+    pub fn whole(path: &Value) -> Result<Self> {
+        Ok(Self { path: path.read()?, object: None })
+    }
 }
 
 #[derive(Default)]

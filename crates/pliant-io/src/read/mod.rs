@@ -12,6 +12,8 @@ mod overlap;
 mod rigid_body;
 mod selection;
 mod shape;
+mod soft_body;
+mod soft_mesh;
 mod world;
 
 use std::collections::BTreeMap;
@@ -23,6 +25,7 @@ use crate::error::{Fault, Place, Result, Warning};
 use crate::{Actor, Scene};
 use fabric::Fabrics;
 use meshes::Meshes;
+use soft_mesh::SoftMeshes;
 
 /// The scene so far, and what later entries may share with earlier ones.
 struct Loader<'a> {
@@ -30,6 +33,7 @@ struct Loader<'a> {
     materials: BTreeMap<&'a str, MaterialId>,
     meshes: Meshes,
     fabrics: Fabrics,
+    soft_meshes: SoftMeshes,
     /// Of all deformables so far.
     vertices: u64,
     /// Where each of the scene's actors is written.
@@ -40,7 +44,8 @@ struct Loader<'a> {
 type AddEntry = for<'a> fn(&mut Loader<'a>, &str, &Table<'a>) -> Result<()>;
 
 /// The lists of named entries, each after those that it may refer to.
-const LISTS: &[(&str, AddEntry)] = &[("rigid_body", rigid_body::add), ("cloth", cloth::add), ("joint", joint::add)];
+const LISTS: &[(&str, AddEntry)] =
+    &[("rigid_body", rigid_body::add), ("cloth", cloth::add), ("soft_body", soft_body::add), ("joint", joint::add)];
 
 pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene> {
     let root = document.root()?;
@@ -55,6 +60,7 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
         materials: BTreeMap::new(),
         meshes: Meshes::default(),
         fabrics: Fabrics::default(),
+        soft_meshes: SoftMeshes::default(),
         vertices: 0,
         actor_tables: Vec::new(),
     };

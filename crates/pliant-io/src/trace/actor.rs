@@ -21,6 +21,15 @@ pub(super) enum State {
         #[serde(skip_serializing_if = "Option::is_none")]
         triangles: Option<Vec<[u32; 3]>>,
     },
+    SoftBody {
+        positions: Vec<[f64; 3]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        surface: Option<Vec<[f64; 3]>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tetrahedra: Option<Vec<[u32; 4]>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        masses: Option<Vec<f64>>,
+    },
 }
 
 impl State {
@@ -42,6 +51,15 @@ impl State {
                 Self::Cloth {
                     positions: cloth.positions().map(Into::into).collect(),
                     triangles: is_first.then(|| cloth.fabric().triangles_by_vertex().collect()),
+                }
+            }
+            Handle::SoftBody(id) => {
+                let body = world.soft_body(id)?;
+                Self::SoftBody {
+                    positions: body.positions().map(Into::into).collect(),
+                    surface: body.mesh().has_surface().then(|| body.surface_positions().map(Into::into).collect()),
+                    tetrahedra: is_first.then(|| body.mesh().simulation_mesh().tetrahedra().to_vec()),
+                    masses: is_first.then(|| body.masses().map(Into::into).collect()),
                 }
             }
         })

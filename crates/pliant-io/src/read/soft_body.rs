@@ -1,0 +1,52 @@
+//! `[[soft_body]]`
+
+use pliant::glam::Vec3;
+use pliant::{Law, Pose, SoftBody};
+
+use super::deformable::place;
+use super::selection::Vertices;
+use super::{Loader, common, soft_mesh};
+use crate::document::{Read, Table, Value};
+use crate::error::{Fault, Result};
+use crate::names::{Actor, Handle};
+
+/// Above this Poisson ratio linear tetrahedra lock: they can hardly keep their volume and still bend.
+const LOCKING_RATIO: f32 = 0.495;
+
+pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
+    table.refuse(&["parent"], Fault::Unsupported("soft bodies with a parent"))?;
+    let pose = common::pose(table, Pose::IDENTITY)?;
+    let mesh = soft_mesh::read(loader, table)?;
+    let vertices = Vertices { positions: mesh.simulation_mesh().positions(), colors: None, scale: Vec3::ONE, pose };
+
+    let mut body = place!(SoftBody, SoftBody::new(&mesh), pose, loader, table);
+    if let Some(pin) = table.value("pin") {
+        body = body.pin(loader.select(&pin, vertices)?);
+    }
+    body = table.set("density", body, SoftBody::density)?;
+    body = table.set("youngs_modulus", body, SoftBody::youngs_modulus)?;
+    body = table.set("poisson_ratio", body, SoftBody::poisson_ratio)?;
+    body = table.set("model", body, SoftBody::law)?;
+    body = table.set("skin", body, SoftBody::skin)?;
+    body = table.set("self_collision", body, SoftBody::self_collision)?;
+    let colors = common::colors(table)?;
+    table.finish()?;
+
+    let id = table.check(loader.scene.world.add(body))?;
+    if let Some(ratio) =
+        table.value("poisson_ratio").filter(|ratio| ratio.read().is_ok_and(|ratio: f32| ratio > LOCKING_RATIO))
+    {
+        loader.warn(
+            ratio.place(),
+            "this near to 0.5 it bends too little and steps slowly; 0.45 to 0.49 suits rubber and flesh",
+        );
+    }
+    loader.add_actor(Actor { name: name.to_owned(), handle: Handle::SoftBody(id), colors }, table);
+    Ok(())
+}
+
+impl Read<'_> for Law {
+    fn read(value: &Value) -> Result<Self> {
+        value.keyword(&[("corotational", Self::Corotational), ("neo_hookean", Self::NeoHookean)])
+    }
+}
