@@ -8,7 +8,7 @@ use hecs::{Component, DynamicBundle, EntityBuilder};
 
 use crate::collider::{Collider, ColliderId, Colliders};
 use crate::error::Result;
-use crate::{ActorId, ActorKind, Error, JointId};
+use crate::{ActorId, ActorKind, ElementFilterId, Error, JointId};
 
 /// The component that every actor has.
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub(crate) struct Actor {
     /// One for each of a body's shapes, in the user's order; or one for a whole deformable.
     pub colliders: Vec<ColliderId>,
     pub joints: Vec<JointId>,
+    pub element_filters: Vec<ElementFilterId>,
     pub user_data: u64,
     pub can_sleep: bool,
 }
@@ -32,7 +33,14 @@ pub struct Actors {
 impl Actors {
     /// Adds an awake actor with these components besides [`Actor`], and as yet no collider.
     pub(crate) fn spawn(&mut self, kind: ActorKind, components: impl DynamicBundle) -> ActorId {
-        let actor = Actor { kind, colliders: Vec::new(), joints: Vec::new(), user_data: 0, can_sleep: true };
+        let actor = Actor {
+            kind,
+            colliders: Vec::new(),
+            joints: Vec::new(),
+            element_filters: Vec::new(),
+            user_data: 0,
+            can_sleep: true,
+        };
         let id = ActorId(self.ecs.spawn(EntityBuilder::new().add(actor).add_bundle(components).build()));
         self.activity.insert(id, kind.is_simulated());
         id

@@ -1,8 +1,8 @@
 //! Why a call on a world was refused.
 
 use crate::{
-    ActorId, BodyKind, BuildError, FabricError, JointId, JointKind, MaterialError, MaterialId, MeshError, ShadingError,
-    ShapeError,
+    ActorId, BodyKind, BuildError, ElementFilterError, ElementFilterId, FabricError, JointId, JointKind, MaterialError,
+    MaterialId, MeshError, ShadingError, ShapeError,
 };
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +40,9 @@ pub enum Error {
     /// The joint, or one of its bodies, has been removed.
     #[error("{0:?} is stale: it or one of its bodies has been removed")]
     StaleJoint(JointId),
+    /// The element filter, or one of its actors, has been removed.
+    #[error("{0:?} is stale: it or one of its actors has been removed")]
+    StaleElementFilter(ElementFilterId),
     /// The material has been removed, or belongs to another world.
     #[error("{0:?} is stale: it has been removed, or belongs to another world")]
     StaleMaterial(MaterialId),
@@ -147,6 +150,9 @@ pub enum Error {
     /// A job does not fit into the step.
     #[error(transparent)]
     Job(#[from] BuildError),
+    /// An element filter is invalid.
+    #[error(transparent)]
+    ElementFilter(#[from] ElementFilterError),
     /// A shape is invalid.
     #[error(transparent)]
     Shape(#[from] ShapeError),

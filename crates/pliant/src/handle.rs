@@ -81,6 +81,10 @@ slot_handle!(
     JointId, "joint"
 );
 slot_handle!(
+    /// An element filter.
+    ElementFilterId, "element filter"
+);
+slot_handle!(
     /// A contact material in a world.
     MaterialId, "material"
 );

@@ -6,6 +6,7 @@ mod check;
 mod cloth;
 mod collider;
 mod deformable;
+mod element_filter;
 mod error;
 mod events;
 mod handle;
@@ -25,16 +26,17 @@ pub use actor::Actors;
 pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
 pub use cloth::{Cloth, ClothMut, ClothRef, Collision, ShellMaterial};
 pub use deformable::{DeformableMut, DeformableRef, Space, Spot};
+pub use element_filter::ElementFilter;
 pub use error::Error;
 pub use events::{Event, EventKind, Events};
 pub use glam;
-pub use handle::{ActorId, Addable, BodyId, ClothId, JointId, MaterialId, Removable, SoftBodyId};
+pub use handle::{ActorId, Addable, BodyId, ClothId, ElementFilterId, JointId, MaterialId, Removable, SoftBodyId};
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};
 pub use pliant_fabric::{CookOptions, Fabric, FabricError};
 pub use pliant_filter::{
-    ActorKind, Attributes, Decision, FilterData, FilterObject, PairFilter, PairFlags, Reason, Verdict,
-    group_mask_shader,
+    ActorKind, Attributes, Decision, ElementFilterError, ElementGroups, FilterData, FilterObject, PairFilter,
+    PairFlags, Reason, Side, Verdict, group_mask_shader,
 };
 pub use pliant_geometry::{
     Aabb, MeshError, Pose, ShadingError, Shape, ShapeError, ShapeKind, SurfaceMesh, TetMesh, VertexBuffer,

@@ -155,10 +155,11 @@ impl World {
     }
 
     pub(crate) fn remove_actor(&mut self, id: ActorId) -> Result<()> {
-        let Actor { colliders, joints, .. } = Actor::clone(&*self.actors.get::<Actor>(id)?);
+        let Actor { colliders, joints, element_filters, .. } = Actor::clone(&*self.actors.get::<Actor>(id)?);
         colliders.into_iter().for_each(|collider| self.remove_collider(collider));
         self.actors.get_mut::<Actor>(id)?.colliders.clear();
         joints.into_iter().try_for_each(|joint| self.remove(joint))?;
+        element_filters.into_iter().try_for_each(|filter| self.remove(filter))?;
         self.actors.activity.remove(id);
         self.actors.ecs.despawn(id.0).map_err(|_| crate::Error::StaleActor(id))
     }

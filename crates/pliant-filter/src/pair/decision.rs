@@ -59,6 +59,8 @@ pub enum Reason {
     TwoTriggers,
     /// A joint between the two turns their collision off.
     Joint,
+    /// An element filter covers all of one against all of the other.
+    ElementFilter,
     /// One side's group shares no bit with the other's mask.
     Masked {
         /// The side whose group is turned away.
@@ -83,6 +85,7 @@ impl fmt::Display for Reason {
             Self::NeitherSimulated => "both are static or kinematic, so a contact could move neither",
             Self::TwoTriggers => "both are triggers, and triggers do not sense each other",
             Self::Joint => "a joint between them turns their collision off",
+            Self::ElementFilter => "an element filter covers all of one against all of the other",
             Self::Masked { side, group, mask } => {
                 let [own, other] = [side, side.other()].map(|side| ["first", "second"][side.index()]);
                 return write!(f, "the {own}'s group {group:#x} shares no bit with the {other}'s mask {mask:#x}");

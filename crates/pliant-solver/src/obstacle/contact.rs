@@ -15,7 +15,7 @@ use pliant_geometry::Aabb;
 use pliant_simd::{Block, LANES, Lanes, Mask, Mat3, Part, Row, Rows, Vec3, kernel};
 
 use super::primitive::Primitive;
-use super::{Obstacle, Shard, Touch};
+use super::{Exempt, Obstacle, Shard, Touch};
 
 /// The speed, in m/s, at which a particle that starts inside comes out. Any faster, and cloth leaps off.
 const ESCAPE_SPEED: f32 = 1.0;
@@ -42,6 +42,7 @@ pub(super) struct Placed {
     dynamic_friction: f32,
     restitution: f32,
     spring: Option<Spring>,
+    exempt: Exempt,
 }
 
 /// An implicit spring, as `push = per_depth * depth - per_speed * n·u`.
@@ -53,7 +54,7 @@ struct Spring {
 
 impl Placed {
     pub fn new(obstacle: &Obstacle, time: f32, h: f32) -> Self {
-        let Obstacle { primitive, bounds, ref course, material, skin, touch } = *obstacle;
+        let Obstacle { primitive, bounds, ref course, material, skin, ref exempt, touch } = *obstacle;
         let (start, end) = (course.at(time), course.at(time + h));
         let swept = bounds.transformed(&start).union(&bounds.transformed(&end));
         let spring = material.stiffness().and_then(|stiffness| {
@@ -78,6 +79,7 @@ impl Placed {
             dynamic_friction: material.dynamic_friction,
             restitution: material.restitution.max(0.0),
             spring,
+            exempt: exempt.clone(),
         }
     }
 }
@@ -104,6 +106,8 @@ impl Tally {
 pub(super) struct Input<'a> {
     pub placed: &'a [Placed],
     pub positions: &'a [Row],
+    /// Where `positions` begin among all the blocks.
+    pub first_block: usize,
     pub h: f32,
 }
 
@@ -129,7 +133,7 @@ fn solve_lanes<L: Lanes>(input: &Input, velocities: &mut [Row], shard: &mut Shar
             let mut particle = Particle { position, inverse_mass, velocity: before.xyz(), push: Vec3::zero() };
             let mut touched = false;
             for (obstacle, tally) in input.placed.iter().zip(&mut shard.tallies) {
-                touched |= particle.collide(obstacle, input.h, tally, part);
+                touched |= particle.collide(obstacle, input.h, tally, input.first_block + block, part);
             }
             if touched {
                 if !std::mem::replace(&mut is_held, true) {
@@ -156,7 +160,7 @@ struct Particle<L> {
 impl<L: Lanes> Particle<L> {
     /// Returns whether any lane touches.
     #[inline(always)]
-    fn collide(&mut self, obstacle: &Placed, h: f32, tally: &mut Tally, part: Part<L>) -> bool {
+    fn collide(&mut self, obstacle: &Placed, h: f32, tally: &mut Tally, block: usize, part: Part<L>) -> bool {
         let (zero, end) = (L::zero(), self.position + self.velocity * h);
         let below = Vec3::splat(obstacle.reach.min) - self.position.max(end);
         let apart = below.max(self.position.min(end) - Vec3::splat(obstacle.reach.max));
@@ -171,7 +175,7 @@ impl<L: Lanes> Particle<L> {
         let motion = rotation.transpose() * self.velocity - surface;
         let (clearance, speed) = (obstacle.primitive.distance(start).0 - obstacle.skin, motion.length());
         let margin = obstacle.skin * TOUCH_MARGIN;
-        let near = near & clearance.le(speed * h + margin);
+        let near = obstacle.exempt.remove_from::<L>(near & clearance.le(speed * h + margin), block, part);
         if !near.any() {
             return false;
         }

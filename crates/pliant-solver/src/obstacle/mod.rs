@@ -4,6 +4,7 @@
 //! against the few obstacles near the deformable, in every substep, and nothing can be missed.
 
 mod contact;
+mod exempt;
 mod primitive;
 
 use glam::{Quat, Vec3};
@@ -12,6 +13,7 @@ use pliant_material::CombinedMaterial;
 use pliant_simd::{LANES, Row};
 
 use self::contact::{Placed, Tally};
+pub use self::exempt::Exempt;
 use self::primitive::Primitive;
 use crate::particles::PARTICLES_PER_TASK;
 use crate::{Cpu, ParticlesMut};
@@ -59,6 +61,7 @@ pub struct Obstacle {
     course: Course,
     material: CombinedMaterial,
     skin: f32,
+    exempt: Exempt,
     touch: Touch,
 }
 
@@ -71,13 +74,18 @@ impl Obstacle {
     /// A shape that particles keep `skin` metres from; `None` unless it is [supported](Self::supports).
     pub fn new(shape: &Shape, course: Course, material: CombinedMaterial, skin: f32) -> Option<Self> {
         let (primitive, bounds) = (Primitive::of(shape)?, shape.local_bounds());
-        Some(Self { primitive, bounds, course, material, skin, touch: Touch::default() })
+        Some(Self { primitive, bounds, course, material, skin, exempt: Exempt::default(), touch: Touch::default() })
     }
 
     /// Carries over [`Touch::mass`] from the last frame. A compliant contact shares its one spring among that mass.
     pub fn touched_by(mut self, mass: f32) -> Self {
         self.touch.mass = mass;
         self
+    }
+
+    /// Lets these particles pass through it.
+    pub fn ignoring(self, exempt: Exempt) -> Self {
+        Self { exempt, ..self }
     }
 
     /// What has happened so far in this frame.
@@ -159,7 +167,7 @@ impl Obstacles {
                 shard.tallies.resize(placed.len(), Tally::default());
                 contact::solve(
                     cpu.simd,
-                    &contact::Input { placed, positions: &positions[first..], h },
+                    &contact::Input { placed, positions: &positions[first..], first_block: first / LANES, h },
                     velocities,
                     shard,
                 );

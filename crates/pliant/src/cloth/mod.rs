@@ -90,6 +90,12 @@ impl Textile {
         self.typical_inverse_mass = libm::exp(-logarithms / massive.count().max(1) as f64) as f32;
     }
 
+    /// The corners of one of the user's triangles, unless welding dropped it.
+    pub fn element_particles(&self, triangle: u32) -> [Option<u32>; 4] {
+        let kept = self.fabric.source_triangles().binary_search(&triangle).ok();
+        std::array::from_fn(|corner| self.fabric.triangles()[kept?].get(corner).copied())
+    }
+
     /// The wind that it is in, or zero if it cannot feel it.
     pub fn felt_wind(&self, settings: &Settings) -> Vec3 {
         let Exposure { drag, lift, wind } = self.exposure;

@@ -61,6 +61,23 @@ impl Interior {
         Some(())
     }
 
+    /// How many colliding elements the user's mesh has.
+    pub fn element_count(&self) -> u32 {
+        match self {
+            Self::Cloth(textile) => textile.fabric.mesh().triangles().len() as u32,
+            Self::Volume(tissue) => tissue.mesh.collision_mesh().tetrahedra().len() as u32,
+        }
+    }
+
+    /// The particles that collide at the corners of one of those elements. One that was dropped has none.
+    pub fn element_particles(&self, element: u32) -> [Option<u32>; 4] {
+        match self {
+            Self::Cloth(textile) => textile.element_particles(element),
+            Self::Volume(tissue) => tissue.mesh.collision_mesh().tetrahedra()[element as usize]
+                .map(|vertex| tissue.mesh.hull.particle_of(vertex)),
+        }
+    }
+
     /// One of the user's colliding elements that holds a particle, if any does.
     pub fn element_at(&self, particle: u32) -> Option<u32> {
         match self {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use pliant_collision::signed_distance;
 use pliant_geometry::math;
 use pliant_schedule::Context;
-use pliant_solver::obstacle::{Course, Obstacle};
+use pliant_solver::obstacle::{Course, Exempt, Obstacle};
 
 use super::Deformable;
 use crate::collider::{Colliders, Solid};
@@ -26,7 +26,7 @@ impl Deformable {
 
     /// Takes `solid`, the other side of the `index`-th active pair, as an obstacle for this frame if it can be one.
     /// Gives the substeps a second that this calls for.
-    pub fn add_obstacle(&mut self, index: usize, pair: &Pair, solid: &Solid, dt: f32) -> Option<f32> {
+    pub fn add_obstacle(&mut self, index: usize, pair: &Pair, solid: &Solid, exempt: Exempt, dt: f32) -> Option<f32> {
         let course = Course {
             position: (solid.pose.translation - self.origin).as_vec3(),
             rotation: solid.pose.rotation,
@@ -36,7 +36,7 @@ impl Deformable {
         };
         let obstacle = Obstacle::new(&solid.shape, course, pair.material, self.skin)
             .filter(|_| self.interior.takes_obstacles())?;
-        self.obstacles.near.push(obstacle.touched_by(pair.touching_mass));
+        self.obstacles.near.push(obstacle.touched_by(pair.touching_mass).ignoring(exempt));
         self.obstacle_pairs.push(index);
 
         let relative = self.spans.velocities.translated(-course.velocity);

@@ -7,7 +7,7 @@ use pliant_solver::{Cpu, Substep};
 
 use super::Island;
 use crate::joint::Joints;
-use crate::pair::{Pair, Pairs};
+use crate::pair::Pairs;
 use crate::settings::Settings;
 use crate::threads::Threads;
 use crate::{Actors, Frame};
@@ -22,7 +22,7 @@ impl Island {
     pub fn prepare(&mut self, cpu: Cpu, round: &Round) {
         let (frame, pairs) = (round.read::<Frame>(), &round.read::<Pairs>().active);
         self.wish(self.rigid_rate());
-        self.gather_obstacles(pairs, round.read(), frame.dt);
+        self.gather_obstacles(round.read(), round.read(), frame.dt);
         self.substeps = frame.substeps(round.read(), self.rate);
         self.h = frame.dt / self.substeps as f32;
         self.bodies.prepare(self.h);
@@ -39,14 +39,16 @@ impl Island {
     }
 
     /// Tells each deformable of the static and kinematic shapes near it, and takes its wish for substeps.
-    fn gather_obstacles(&mut self, pairs: &[Pair], Actors { colliders, activity, .. }: &Actors, dt: f32) {
+    fn gather_obstacles(&mut self, pairs: &Pairs, Actors { colliders, activity, .. }: &Actors, dt: f32) {
         self.deformables.iter_mut().for_each(|deformable| deformable.clear_obstacles());
         for index in 0..if self.deformables.is_empty() { 0 } else { self.links.len() } {
-            let (link, pair) = (self.links[index], &pairs[self.links[index].pair]);
+            let (link, pair) = (self.links[index], &pairs.active[self.links[index].pair]);
             for (side, other) in [(0, 1), (1, 0)] {
                 if let Some(own) = link.deformables[side].filter(|_| !activity.is_simulated(pair.actors[other])) {
                     let solid = colliders.solid(pair.colliders[other]);
-                    let rate = self.deformables[own as usize].add_obstacle(link.pair, pair, solid, dt);
+                    let filters = pairs.element_filters.between(pair.actors[side], pair.actors[other]);
+                    let exempt = filters.map(|filters| filters.particles()).unwrap_or_default();
+                    let rate = self.deformables[own as usize].add_obstacle(link.pair, pair, solid, exempt, dt);
                     self.wish(rate.unwrap_or(0.0));
                 }
             }

@@ -8,7 +8,9 @@ use crate::collider::{ColliderId, Colliders};
 use crate::error::Result;
 use crate::joint::Joints;
 use crate::material::Materials;
-use crate::{ActorId, Actors, CombinedMaterial, Decision, PairFilter, PairFlags, Reason, Verdict, World};
+use crate::{
+    ActorId, Actors, CombinedMaterial, Decision, ElementFilterId, PairFilter, PairFlags, Reason, Verdict, World,
+};
 
 /// Updates the broad phase, drops the pairs whose bounds have parted, and puts new ones before the filter.
 pub(crate) fn find(context: &Context) {
@@ -66,7 +68,7 @@ impl Pairs {
 }
 
 /// Why two actors do or do not collide.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
     /// Whether they push each other apart when they meet.
@@ -79,6 +81,8 @@ pub struct Explanation {
     pub material: CombinedMaterial,
     /// The shapes that this is about: of compounds, the first two that collide, or else the first two.
     pub shapes: [usize; 2],
+    /// The element filters on the two, oldest first. Unless one covers everything, other elements still collide.
+    pub element_filters: Vec<ElementFilterId>,
 }
 
 impl World {
@@ -106,7 +110,7 @@ impl World {
     /// If a handle is stale.
     pub fn explain(&self, a: impl Into<ActorId>, b: impl Into<ActorId>) -> Result<Explanation> {
         let all = self.explain_shapes(a, b)?;
-        Ok(*all.iter().find(|explanation| explanation.collide).unwrap_or(&all[0]))
+        Ok(all.iter().find(|explanation| explanation.collide).unwrap_or(&all[0]).clone())
     }
 
     /// As [`explain`](Self::explain), for each shape of one actor against each of the other.
@@ -121,7 +125,16 @@ impl World {
             let (decision, [a, b]) = (self.pairs.decision(colliders, &self.joints, ids), ids.map(|id| &colliders[id]));
             let Decision { verdict, reason, .. } = decision;
             let material = self.materials.combine(a, b);
-            Explanation { collide: decision.collides(), reason, verdict, material, shapes: [a.part, b.part] }
+            let filters = self.pairs.element_filters.between(a.actor, b.actor);
+            let is_covered = decision.collides() && filters.is_some_and(|filters| filters.everything());
+            Explanation {
+                collide: decision.collides() && !is_covered,
+                reason: if is_covered { Reason::ElementFilter } else { reason },
+                verdict,
+                material,
+                shapes: [a.part, b.part],
+                element_filters: filters.map_or_else(Vec::new, |filters| filters.filters().to_vec()),
+            }
         };
         Ok(first.iter().flat_map(|&a| second.iter().map(move |&b| [a, b])).map(explain).collect())
     }

@@ -10,6 +10,7 @@ use super::narrow::Scratch;
 use super::{Pair, Rigid};
 use crate::actor::Activity;
 use crate::collider::{ColliderId, Colliders};
+use crate::element_filter::ElementFilters;
 use crate::{CombinedMaterial, Event, PairFilter, Verdict};
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +34,7 @@ pub(crate) struct Pairs {
     /// Removed pairs, kept for their memory.
     spare: Vec<Pair>,
     pub(super) filter: PairFilter,
+    pub element_filters: ElementFilters,
     /// Events of pairs that were removed or filtered apart, for the next report.
     pub(super) pending: Vec<Event>,
     pub(super) scratch: Vec<Mutex<Scratch>>,

@@ -32,6 +32,8 @@ pub(crate) struct Hull {
     riders: Vec<u32>,
     /// A tetrahedron of the collision mesh that holds each particle.
     holders: Vec<Option<u32>>,
+    /// The particle of each vertex of the collision mesh. The inner vertices of a finer one have none.
+    particle_of: Vec<Option<u32>>,
 }
 
 /// Where an outer face is in the collision mesh.
@@ -99,6 +101,7 @@ impl Hull {
             vertex_rides,
             riders,
             holders,
+            particle_of,
         })
     }
 
@@ -123,6 +126,10 @@ impl Hull {
     /// What carries a vertex of the collision mesh.
     pub fn vertex_ride(&self, vertex: u32) -> Ride {
         self.vertex_rides[vertex as usize]
+    }
+
+    pub fn particle_of(&self, vertex: u32) -> Option<u32> {
+        self.particle_of[vertex as usize]
     }
 
     pub fn tetrahedron_at(&self, particle: u32) -> Option<u32> {
