@@ -55,6 +55,12 @@ pub(crate) fn vector(name: &'static str, vector: impl Into<[f32; 3]>) -> Result<
     Ok(Vec3::new(x?, y?, z?))
 }
 
+/// The unit vector along one of any length but 0.
+pub(crate) fn direction(name: &'static str, along: impl Into<[f32; 3]>) -> Result<Vec3> {
+    let unit = vector(name, along)?.as_dvec3().try_normalize().map(|unit| unit.as_vec3());
+    unit.ok_or(Error::InvalidValue { name, value: 0.0, expected: "a vector of some length" })
+}
+
 /// A velocity, an angular velocity or an acceleration.
 pub(crate) fn speed(name: &'static str, vector: impl Into<[f32; 3]>) -> Result<Vec3> {
     let vector = vector.into();

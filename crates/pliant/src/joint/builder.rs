@@ -108,8 +108,7 @@ impl Addable for Joint {
         if self.other == Some(self.body) {
             return Err(Error::JointToItself);
         }
-        let axis = check::vector("axis", self.axis)?.as_dvec3().try_normalize();
-        let axis = axis.ok_or(Error::InvalidValue { name: "axis", value: 0.0, expected: "a direction" })?.as_vec3();
+        let axis = check::direction("axis", self.axis)?;
         let (y, z) = math::tangents(axis);
         let rotation = math::normalize(Quat::from_mat3(&Mat3::from_cols(axis, y, z)));
 

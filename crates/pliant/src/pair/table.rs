@@ -33,8 +33,8 @@ pub(crate) struct Pairs {
     idle: bool,
     /// Removed pairs, kept for their memory.
     spare: Vec<Pair>,
-    pub(super) filter: PairFilter,
     pub element_filters: ElementFilters,
+    pub filter: PairFilter,
     /// Events of pairs that were removed or filtered apart, for the next report.
     pub(super) pending: Vec<Event>,
     pub(super) scratch: Vec<Mutex<Scratch>>,

@@ -2,5 +2,6 @@
 
 mod allocation;
 mod cloth;
+mod queries;
 mod rigid;
 mod support;
