@@ -13,9 +13,7 @@ pub use self::hit::{Element, Hit, Overlap};
 use self::probe::Probe;
 use crate::collider::{Collider, ColliderId};
 use crate::error::Result;
-use crate::{
-    ActorId, ActorKind, Attributes, FilterData, FilterObject, PairFlags, Pose, Shape, Verdict, World, check,
-};
+use crate::{ActorId, ActorKind, Attributes, FilterData, FilterObject, PairFlags, Pose, Shape, Verdict, World, check};
 
 /// Says whether a query may see an actor's shape of this number.
 type Predicate<'a> = &'a (dyn Fn(ActorId, usize) -> bool + Sync);
@@ -197,9 +195,11 @@ impl<'a> Query<'a> {
         let direction: Vec3 = check::direction("direction", direction)?;
         check::that("greatest distance", max_distance, max_distance >= 0.0, "0 or more")?;
         // No two places in a world are further apart, and a finite limit keeps swept bounds finite.
-        let (limit, actors) = (max_distance.min(DVec3::splat(2.0 * check::MAX_POSITION).length() as f32), &self.world.actors);
+        let (limit, actors) =
+            (max_distance.min(DVec3::splat(2.0 * check::MAX_POSITION).length() as f32), &self.world.actors);
         actors.colliders.broad.cast(&probe.bounds(), direction, limit, |user, limit| {
-            let collider = Some(&actors.colliders[ColliderId::from_user(user)]).filter(|collider| self.sees(collider))?;
+            let collider =
+                Some(&actors.colliders[ColliderId::from_user(user)]).filter(|collider| self.sees(collider))?;
             let hit = match &collider.solid {
                 Some(solid) => Hit::on_solid(collider, probe.cast(direction, limit, solid.placed())?),
                 None => actors.deformable_ref(collider.actor).ok()?.first_hit(probe, direction, limit)?,

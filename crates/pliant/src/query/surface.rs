@@ -52,7 +52,8 @@ impl Deformable {
         let reachable = crate::WorldAabb::new(near.min - start.max, near.max - start.min);
         let skipped = reachable.ray_entry(DVec3::ZERO, direction.as_dvec3().recip(), limit.into())?;
         let lead = direction.as_dvec3() * skipped;
-        let (start, inverse) = (start.translated(lead).offset_from(self.origin).expanded(skin + slack), direction.recip());
+        let (start, inverse) =
+            (start.translated(lead).offset_from(self.origin).expanded(skin + slack), direction.recip());
         let probe = match probe {
             Probe::Ray(origin) => Probe::Ray(origin + lead),
             Probe::Shape(shape, pose) => Probe::Shape(shape, Pose::new(pose.translation + lead, pose.rotation)),

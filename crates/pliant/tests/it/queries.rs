@@ -2,8 +2,8 @@
 
 use pliant::glam::{DVec3, Vec3};
 use pliant::{
-    BodyId, BodyShape, Cloth, CookOptions, Error, Fabric, FilterData, Hit, PairFilter, PairFlags, Pose, Query, RigidBody,
-    Shape, SurfaceMesh, Verdict, World,
+    BodyId, BodyShape, Cloth, CookOptions, Error, Fabric, FilterData, Hit, PairFilter, PairFlags, Pose, Query,
+    RigidBody, Shape, SurfaceMesh, Verdict, World,
 };
 
 use crate::allocation::allocations;
@@ -98,7 +98,12 @@ fn a_moving_shape_stops_where_it_touches() -> Outcome {
     assert_eq!((hit.actor, hit.normal), (floor.into(), Vec3::Y));
     assert_near(hit.distance, 2.5, 1e-4);
 
-    let rising = world.query().excluding(floor).cast_shape(&Shape::plane(), Pose::from_translation([0.0, -2.0, 0.0]), Vec3::Y, 9.0)?;
+    let rising = world.query().excluding(floor).cast_shape(
+        &Shape::plane(),
+        Pose::from_translation([0.0, -2.0, 0.0]),
+        Vec3::Y,
+        9.0,
+    )?;
     assert_near(rising.unwrap().distance, 1.5, 1e-4);
     Ok(())
 }

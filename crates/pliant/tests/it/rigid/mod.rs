@@ -1,1 +1,6 @@
+mod filtering;
+mod joints;
+mod refusals;
+mod shapes;
+mod sleep;
 mod steady;
