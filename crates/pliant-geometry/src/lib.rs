@@ -23,4 +23,4 @@ pub use self::simplex::{Segment, Triangle};
 pub use self::surface::{
     Attribute, EdgeTable, MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, MeshError, SurfaceMesh, Weld, WeldReport,
 };
-pub use self::volume::{Boundary, Embedding, MAX_TETRAHEDRA, TetMesh};
+pub use self::volume::{Boundary, Embedding, MAX_RESOLUTION, MAX_TETRAHEDRA, TetMesh};

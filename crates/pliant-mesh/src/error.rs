@@ -41,6 +41,9 @@ pub enum Fault {
     /// The file, or the chosen object, holds no polygon.
     #[error("the mesh is empty: it has no faces")]
     NoFaces,
+    /// The file holds no tetrahedron.
+    #[error("the mesh has no tetrahedra; mesh its volume as well as its surface")]
+    NoTetrahedra,
     /// No object in the file has the name that was asked for.
     #[error("there is no object `{name}`; {}", describe_names(.available))]
     UnknownObject {

@@ -7,7 +7,9 @@ pub mod limits;
 mod obj;
 mod source;
 mod surface;
+mod tets;
 
 pub use error::{Error, Fault};
 pub use source::{decode_text, read_file};
 pub use surface::{Reader, SurfaceFormat, read};
+pub use tets::{TetFormat, read_tets, read_tets_bytes};

@@ -11,6 +11,9 @@ pub const VERTICES: usize = pliant_geometry::MAX_VERTICES;
 /// Polygon corners in one mesh.
 pub const CORNERS: usize = 3 * pliant_geometry::MAX_TRIANGLES;
 
+/// Tetrahedra in one mesh.
+pub const TETRAHEDRA: usize = pliant_geometry::MAX_TETRAHEDRA;
+
 pub(crate) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), Fault> {
     if count > limit { Err(Fault::TooLarge { what, limit }) } else { Ok(()) }
 }

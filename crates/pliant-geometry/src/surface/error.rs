@@ -67,6 +67,12 @@ pub enum MeshError {
         /// The length that it should have.
         expected: usize,
     },
+    /// A surface that should be filled has no inside.
+    #[error("the surface encloses no volume: it is flat or open, and must be closed but for small gaps")]
+    NoVolume,
+    /// A surface is too thin for tetrahedra of the size that was asked for.
+    #[error("the surface is too thin to fill, even at a resolution of {0}; raise the resolution, or make it cloth")]
+    TooThin(u32),
     /// A size, scale, count or tolerance is out of its range.
     #[error("{what} must be {expected}, not {found}")]
     BadValue {

@@ -12,7 +12,7 @@ pub const MAX_TETRAHEDRA: usize = 1 << 25;
 const FLAT: f64 = 1e-8;
 
 /// A cell's five tetrahedra, by corners whose bits are x, y and z: four that cut corners off, and the one left.
-const CELL: [[u32; 4]; 5] = [[0, 1, 2, 4], [3, 2, 1, 7], [5, 4, 7, 1], [6, 7, 4, 2], [1, 2, 4, 7]];
+pub(super) const CELL: [[u32; 4]; 5] = [[0, 1, 2, 4], [3, 2, 1, 7], [5, 4, 7, 1], [6, 7, 4, 2], [1, 2, 4, 7]];
 
 /// A tetrahedral mesh exactly as its author numbered it, corner order included. Each tetrahedron may wind either way.
 ///
@@ -117,26 +117,12 @@ impl TetMesh {
 
     /// Finds the outer faces, and those of any cavities.
     pub fn boundary(&self) -> Boundary {
-        let face = |side: u32| FACES[side as usize % 4].map(|corner| self.tetrahedra[side as usize / 4][corner]);
-        let sorted = |side: u32| {
-            let mut vertices = face(side);
-            vertices.sort_unstable();
-            (vertices[0], [vertices[1], vertices[2], side])
-        };
-        let collapsed = |[a, b, c, d]: [u32; 4]| a == b || a == c || a == d || b == c || b == d || c == d;
-        let sides =
-            (0..4 * self.tetrahedra.len() as u32).filter(|side| !collapsed(self.tetrahedra[*side as usize / 4]));
-        let mut by_lowest = Groups::new(self.positions.len(), sides.map(sorted));
         let mut outer = Vec::new();
-        for vertex in 0..self.positions.len() as u32 {
-            let group = by_lowest.of_mut(vertex);
-            group.sort_unstable();
-            outer.extend(group.chunk_by(|a, b| a[..2] == b[..2]).filter(|same| same.len() == 1).map(|same| same[0][2]));
-        }
+        self.for_each_face(|sides| outer.extend(Some(sides[0][2]).filter(|_| sides.len() == 1)));
         outer.sort_unstable();
 
         let outward = |&side: &u32| {
-            let [a, b, c] = face(side);
+            let [a, b, c] = self.face(side);
             if signed_volume(self.points(self.tetrahedra[side as usize / 4])) < 0.0 { [a, c, b] } else { [a, b, c] }
         };
         Boundary {
@@ -153,6 +139,29 @@ impl TetMesh {
     /// The mesh with every vertex moved to `linear * vertex + translation`. Corner order is kept, even by a mirror.
     pub fn transformed(&self, linear: Mat3, translation: impl Into<[f32; 3]>) -> Result<Self, MeshError> {
         Self::new(Affine::new(linear, translation.into())?.apply(&self.positions)?, self.tetrahedra.clone())
+    }
+
+    /// Side `4 * t + k` is the face of tetrahedron t that is opposite its corner k.
+    fn face(&self, side: u32) -> [u32; 3] {
+        FACES[side as usize % 4].map(|corner| self.tetrahedra[side as usize / 4][corner])
+    }
+
+    /// Visits each distinct face with the sides that lie on it, each as the face's two higher vertices and the side.
+    pub(super) fn for_each_face(&self, mut visit: impl FnMut(&[[u32; 3]])) {
+        let sorted = |side: u32| {
+            let mut vertices = self.face(side);
+            vertices.sort_unstable();
+            (vertices[0], [vertices[1], vertices[2], side])
+        };
+        let collapsed = |[a, b, c, d]: [u32; 4]| a == b || a == c || a == d || b == c || b == d || c == d;
+        let sides =
+            (0..4 * self.tetrahedra.len() as u32).filter(|side| !collapsed(self.tetrahedra[*side as usize / 4]));
+        let mut by_lowest = Groups::new(self.positions.len(), sides.map(sorted));
+        for vertex in 0..self.positions.len() as u32 {
+            let group = by_lowest.of_mut(vertex);
+            group.sort_unstable();
+            group.chunk_by(|a, b| a[..2] == b[..2]).for_each(&mut visit);
+        }
     }
 
     pub(super) fn points(&self, corners: [u32; 4]) -> [DVec3; 4] {

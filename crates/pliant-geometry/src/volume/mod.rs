@@ -1,9 +1,11 @@
 //! Tetrahedral meshes.
 
 mod embed;
+mod fill;
 mod mesh;
 
 pub use embed::Embedding;
+pub use fill::MAX_RESOLUTION;
 pub use mesh::{Boundary, MAX_TETRAHEDRA, TetMesh};
 
 use glam::DVec3;

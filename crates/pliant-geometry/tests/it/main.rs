@@ -1,5 +1,6 @@
 //! Tests of the public interface.
 
+mod fill;
 mod hull;
 mod pose;
 mod search;

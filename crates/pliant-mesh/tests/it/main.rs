@@ -3,3 +3,4 @@
 mod damage;
 mod gltf;
 mod obj;
+mod tets;

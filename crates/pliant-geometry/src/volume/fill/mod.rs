@@ -1,0 +1,87 @@
+//! Filling a surface with tetrahedra.
+//!
+//! A simulation's cost is set by its worst element, so the surface is never cut into the mesh. Instead, [`solid`]
+//! finds out what is inside, [`carve`] keeps that part of a regular lattice, and [`fit`] presses its outer vertices
+//! on to the surface as if it were rubber (after Molino et al., "A Crystalline, Red Green Strategy for Meshing Highly
+//! Deformable Objects with Tetrahedra", 2003). All elements stay of about one size.
+
+mod carve;
+mod fit;
+mod orient;
+mod solid;
+
+use glam::{DVec3, Mat3, UVec3};
+
+use self::solid::Solid;
+use super::TetMesh;
+use crate::surface::{extremes, widen};
+use crate::{MeshError, SurfaceMesh, Weld};
+
+/// The most cells along the longest side of a filled surface. A cube then has ten million tetrahedra.
+pub const MAX_RESOLUTION: u32 = 128;
+/// How far the fitted volume may be from the enclosed one. Scaling makes up the rest.
+const VOLUME_TOLERANCE: f64 = 0.03;
+/// A shape that its lattice cannot follow gets a finer one, up to this many times the resolution.
+const MAX_REFINEMENT: u32 = 4;
+/// A surface whose box is thinner than this share of its length is flat.
+const FLAT: f64 = 1e-5;
+
+/// A surface moved and scaled so that its box is centred on the origin and has a longest side of 1.
+struct Skin {
+    positions: Vec<[f32; 3]>,
+    /// Wound alike wherever they join.
+    triangles: Vec<[u32; 3]>,
+    size: DVec3,
+    watertight: bool,
+}
+
+impl TetMesh {
+    /// Fills a surface with tetrahedra of positive volume, `resolution` cells along its longest side.
+    ///
+    /// Their volume is the one that the surface encloses, with overlapping parts counted once. The surface may have
+    /// small gaps, cross itself and be wound either way. If it is too thin for the resolution, a finer one is used.
+    /// [`embed`](Self::embed) ties the surface to the result.
+    ///
+    /// ```
+    /// use pliant_geometry::{SurfaceMesh, TetMesh};
+    ///
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]];
+    /// let surface = SurfaceMesh::from_triangles(corners, [[1, 2, 3], [0, 3, 2], [0, 1, 3], [0, 2, 1]])?;
+    /// assert!((TetMesh::fill(&surface, 12)?.volume() - 1.0).abs() < 1e-5);
+    /// # Ok::<(), pliant_geometry::MeshError>(())
+    /// ```
+    pub fn fill(surface: &SurfaceMesh, resolution: u32) -> Result<Self, MeshError> {
+        if !(1..=MAX_RESOLUTION).contains(&resolution) {
+            return Err(MeshError::bad_value("the resolution", "from 1 to 128", resolution));
+        }
+        let weld = Weld::new(surface);
+        let (low, high) = extremes(weld.triangles().as_flattened().iter().map(|&v| widen(weld.positions()[v as usize])));
+        let (centre, length) = (0.5 * (low + high), (high - low).max_element());
+        if weld.triangles().is_empty() || (high - low).min_element() <= FLAT * length {
+            return Err(MeshError::NoVolume);
+        }
+        let skin = Skin {
+            positions: weld.positions().iter().map(|&p| ((widen(p) - centre) / length).as_vec3().into()).collect(),
+            triangles: orient::consistently(&weld),
+            size: (high - low) / length,
+            watertight: (0..weld.edges().ends().len()).all(|edge| weld.edges().triangles_on(edge).len() == 2),
+        };
+
+        let finest = (MAX_REFINEMENT * resolution.max(4)).min(MAX_RESOLUTION);
+        let mut resolution = resolution;
+        loop {
+            let cells = (skin.size * f64::from(resolution)).round().as_uvec3().max(UVec3::ONE);
+            let solid = Solid::new(&skin, cells)?;
+            let mesh = fit::to_surface(&carve::lattice(&solid)?, &skin, &solid)?;
+            let ratio = solid.volume / mesh.volume();
+            if (ratio - 1.0).abs() <= VOLUME_TOLERANCE {
+                let scale = (length * libm::cbrt(ratio)) as f32;
+                return mesh.transformed(Mat3::from_diagonal([scale; 3].into()), centre.as_vec3());
+            }
+            if resolution == finest {
+                return Err(MeshError::TooThin(finest));
+            }
+            resolution = (resolution + resolution.div_ceil(3)).min(finest);
+        }
+    }
+}
