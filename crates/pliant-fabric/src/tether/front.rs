@@ -17,9 +17,8 @@ use pliant_geometry::glam::DVec2;
 use super::metric::Metric;
 use super::window::Window;
 
-/// The most windows from one anchor on an edge. The cost grows with it, and the excess length falls with its square:
-/// with 4, tethers on real garments are 0.01% too long on average and 0.4% at worst.
-const MAX_PER_ANCHOR: usize = 6;
+/// The most windows from one anchor on an edge. The cost grows with it, and the excess length falls with its square.
+const MAX_PER_ANCHOR: usize = 8;
 /// The most windows on an edge. Only a long edge that faces a dense row of pins comes near it.
 const MAX_WINDOWS: u8 = 32;
 /// How often an edge may send its windows in one sweep. It bounds the work on meshes made to defeat the ordering.
