@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use pliant_fabric::{Fabric, FabricArrays, PhaseKind};
-use pliant_geometry::{Aabb, SurfaceMesh, Weld};
-use pliant_mesh::{Reader, SurfaceFormat, read_file};
+use pliant_geometry::{Aabb, SurfaceMesh, TetMesh, Weld};
+use pliant_mesh::{Reader, SurfaceFormat, TetFormat, read_file, read_tets};
 use serde_json::json;
 
 use crate::extension;
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{count, print, print_facts, rounded};
+
+const EXTENSIONS: &str = ".obj, .gltf, .glb, .msh, .node, .ele, .mesh, .vtk, .fabric, .physx-fabric";
 
 pub fn inspect(path: &Path, object: Option<&str>, json: bool) -> Outcome {
     if SurfaceFormat::of(path).is_some() {
@@ -18,6 +20,9 @@ pub fn inspect(path: &Path, object: Option<&str>, json: bool) -> Outcome {
     if object.is_some() {
         return Err(Failure::bad_file(path, "only an OBJ or glTF file has objects to pick from"));
     }
+    if TetFormat::of(path).is_some() {
+        return tetrahedra(path, &read_tets(path)?, json);
+    }
     let refuse = |error| Failure::bad_file(path, error);
     match extension(path).as_str() {
         "fabric" => {
@@ -25,7 +30,7 @@ pub fn inspect(path: &Path, object: Option<&str>, json: bool) -> Outcome {
             fabric(path, cooked.arrays(), Some(&cooked), json)
         }
         "physx-fabric" => fabric(path, &FabricArrays::from_physx(&read_file(path)?).map_err(refuse)?, None, json),
-        _ => Err(Failure::bad_file(path, "the extension is not one of .obj, .gltf, .glb, .fabric, .physx-fabric")),
+        _ => Err(Failure::bad_file(path, format!("the extension is not one of {EXTENSIONS}"))),
     }
 }
 
@@ -55,6 +60,22 @@ fn surface(path: &Path, mesh: &SurfaceMesh, json: bool) -> Outcome {
         ("welding", weld.report().to_string()),
     ];
     print_facts(format!("{}: a surface mesh", path.display()), &facts)
+}
+
+fn tetrahedra(path: &Path, mesh: &TetMesh, json: bool) -> Outcome {
+    let (vertices, tetrahedra) = (mesh.positions().len(), mesh.tetrahedra().len());
+    if json {
+        return print(json!({ "vertices": vertices, "tetrahedra": tetrahedra, "volume": mesh.volume() }));
+    }
+    let facts = [
+        ("vertices", vertices.to_string()),
+        ("tetrahedra", tetrahedra.to_string()),
+        ("flat ones", mesh.flat_tetrahedra().count().to_string()),
+        ("outer faces", mesh.boundary().triangles.len().to_string()),
+        ("volume", rounded(mesh.volume())),
+        ("bounds", bounds(mesh.positions())),
+    ];
+    print_facts(format!("{}: a tetrahedral mesh", path.display()), &facts)
 }
 
 fn fabric(path: &Path, arrays: &FabricArrays, cooked: Option<&Fabric>, json: bool) -> Outcome {

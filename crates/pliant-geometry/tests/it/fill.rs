@@ -41,7 +41,8 @@ fn fill(surface: &SurfaceMesh, resolution: u32, volume: f32) -> TetMesh {
     assert!((mesh.volume() as f32 / volume - 1.0).abs() < 0.02, "{} for {volume}", mesh.volume());
     for (corners, volume) in mesh.tetrahedra().iter().zip(mesh.signed_volumes()) {
         let [a, b, c, d] = corners.map(|vertex| Vec3::from(mesh.positions()[vertex as usize]));
-        let edge = ([b - a, c - a, d - a, c - b, d - b, d - c].map(Vec3::length_squared).iter().sum::<f32>() / 6.0).sqrt();
+        let edge =
+            ([b - a, c - a, d - a, c - b, d - b, d - c].map(Vec3::length_squared).iter().sum::<f32>() / 6.0).sqrt();
         let quality = volume as f32 * 72f32.sqrt() / edge.powi(3);
         assert!(quality > 0.15, "an element has a quality of {quality}");
     }

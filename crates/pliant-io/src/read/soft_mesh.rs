@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use pliant::glam::Vec3;
 use pliant::{Pose, SoftMesh, SurfaceMesh, TetMesh};
-use pliant_mesh::SurfaceFormat;
+use pliant_mesh::{SurfaceFormat, read_tets};
 
 use super::meshes::MeshSource;
 use super::selection::Vertices;
 use super::{Loader, common};
 use crate::document::{Table, Value};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 
 /// Cells along the longest side of a surface that is filled: enough for limbs, at a few thousand tetrahedra.
 const RESOLUTION: u32 = 12;
@@ -145,7 +145,7 @@ impl Source {
             Self::Tetrahedra(path) => (value.check(value.check(read_tets(path))?.scaled(scale))?, None),
             Self::Filled(outside, resolution) => {
                 let surface = outside.make(loader, table, value, scale)?;
-                let filled = fill(&surface, *resolution);
+                let filled = TetMesh::fill(&surface, *resolution);
                 (value.check(filled)?, Some(surface))
             }
         };
@@ -170,12 +170,4 @@ impl Outside {
             }
         })
     }
-}
-
-fn read_tets(_: &std::path::Path) -> Result<TetMesh, Fault> {
-    Err(Fault::Unsupported("tetrahedral files"))
-}
-
-fn fill(_: &SurfaceMesh, _: u32) -> Result<TetMesh, Fault> {
-    Err(Fault::Unsupported("filling a surface"))
 }

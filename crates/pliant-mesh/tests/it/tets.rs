@@ -18,7 +18,8 @@ const MEDIT: &str = " MeshVersionFormatted 1\n# End of nothing\n Dimension\n 3\n
 0 0 0 1\n1 0 0 1\n0 2 0 1\n0 0 3 1\n0 0 -1.5 1\nTriangles\n1\n1 2 3 0\nHexahedra 0\nTetrahedra\n2\n1 2 3 4 0\n1 2 3 5 0\nEnd\n";
 const VTK: &str = "# vtk DataFile Version 2.0\nPOINTS and CELLS\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 5 float
 0 0 0 1 0 0 0 2 0\n0 0 3 0 0 -1.5\nCELLS 3 14\n3 0 1 2\n4 0 1 2 3\n4 0 1 2 4\nCELL_TYPES 3\n5\n10\n10\nCELL_DATA 3\n";
-const VTK_5: &str = "# vtk DataFile Version 5.1\n\nASCII\nDATASET UNSTRUCTURED_GRID\nFIELD FieldData 1\nTIME 1 1 double\n0
+const VTK_5: &str =
+    "# vtk DataFile Version 5.1\n\nASCII\nDATASET UNSTRUCTURED_GRID\nFIELD FieldData 1\nTIME 1 1 double\n0
 POINTS 5 double\n0 0 0 1 0 0 0 2 0 0 0 3 0 0 -1.5\nMETADATA\nINFORMATION 0\n
 CELLS 3 8\nOFFSETS vtktypeint64\n0 4 8\nCONNECTIVITY vtktypeint64\n0 1 2 3 0 1 2 4\nCELL_TYPES 2\n10 10\n";
 
@@ -121,7 +122,8 @@ fn errors_name_the_line_and_the_cause() {
 fn damage_gives_an_error_or_a_mesh_with_volume() {
     for (whole, format) in texts().map(|(text, format)| (text.into_bytes(), format)).into_iter().chain(binaries()) {
         for at in 0..whole.len() {
-            let changed = [0, b'9', b'-', b'\n', 0x7f, 0xff].map(|byte| [&whole[..at], &[byte], &whole[at + 1..]].concat());
+            let changed =
+                [0, b'9', b'-', b'\n', 0x7f, 0xff].map(|byte| [&whole[..at], &[byte], &whole[at + 1..]].concat());
             for bytes in changed.iter().map(Vec::as_slice).chain([&whole[..at]]) {
                 assert!(read_tets_bytes(bytes, format).map_or(true, |mesh| mesh.volume() > 0.0));
             }

@@ -142,7 +142,8 @@ impl<'a> Rubber<'a> {
 
     /// Tips and corners of the surface are nearest to no vertex, so those that stick out pull on the face below them.
     fn pulls(&self, faces: &[[u32; 3]], skin: &Skin) -> Vec<DVec3> {
-        let boundary = Surface::new(faces.iter().map(|&face| Triangle(self.points(face).map(|p| p.as_vec3()))).collect());
+        let boundary =
+            Surface::new(faces.iter().map(|&face| Triangle(self.points(face).map(|p| p.as_vec3()))).collect());
         let mut pulls = vec![DVec3::ZERO; self.positions.len()];
         for &point in skin.positions.iter().step_by(skin.positions.len().div_ceil(MAX_PULLS)) {
             let Some((face, nearest, weights)) = boundary.nearest(point.into(), self.cell as f32) else { continue };
@@ -174,7 +175,8 @@ impl<'a> Rubber<'a> {
             let swelling = f.inverse().transpose() * b;
             let slope = widening * (f * b) - 2.0 * swelling;
             gradient += energy * slope;
-            hessian += (outer(slope) + outer(swelling) * 2.0 + DMat3::IDENTITY * (widening * b.length_squared())) * energy;
+            hessian +=
+                (outer(slope) + outer(swelling) * 2.0 + DMat3::IDENTITY * (widening * b.length_squared())) * energy;
             steepest = steepest.max(swelling.length_squared());
         }
         // No tetrahedron loses more than half its volume in one step.

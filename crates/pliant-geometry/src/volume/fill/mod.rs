@@ -55,7 +55,8 @@ impl TetMesh {
             return Err(MeshError::bad_value("the resolution", "from 1 to 128", resolution));
         }
         let weld = Weld::new(surface);
-        let (low, high) = extremes(weld.triangles().as_flattened().iter().map(|&v| widen(weld.positions()[v as usize])));
+        let (low, high) =
+            extremes(weld.triangles().as_flattened().iter().map(|&v| widen(weld.positions()[v as usize])));
         let (centre, length) = (0.5 * (low + high), (high - low).max_element());
         if weld.triangles().is_empty() || (high - low).min_element() <= FLAT * length {
             return Err(MeshError::NoVolume);

@@ -33,5 +33,9 @@ pub(super) fn consistently(weld: &Weld) -> Vec<[u32; 3]> {
         }
         patch.into_iter().for_each(|(triangle, flip)| flips[triangle] = Some(flip ^ (flipped_excess > 0.0)));
     }
-    triangles.iter().zip(flips).map(|(&[a, b, c], flip)| if flip == Some(true) { [a, c, b] } else { [a, b, c] }).collect()
+    triangles
+        .iter()
+        .zip(flips)
+        .map(|(&[a, b, c], flip)| if flip == Some(true) { [a, c, b] } else { [a, b, c] })
+        .collect()
 }
