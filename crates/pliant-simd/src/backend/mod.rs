@@ -28,6 +28,8 @@ macro_rules! derived_operators {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
 mod scalar;
 
@@ -68,6 +70,8 @@ enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Detected),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Detected),
 }
 
 impl Simd {
@@ -78,7 +82,7 @@ impl Simd {
 
     /// The fastest set on this CPU.
     pub fn detect() -> Self {
-        Self::wider().unwrap_or(Self::PORTABLE)
+        Self::wider().last().unwrap_or(Self::PORTABLE)
     }
 
     /// Every set on this CPU, slowest first.
@@ -86,20 +90,23 @@ impl Simd {
         [Self::SCALAR, Self::PORTABLE].into_iter().chain(Self::wider())
     }
 
-    fn wider() -> Option<Self> {
+    fn wider() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        return avx2::Detected::new().map(|detected| Self(Backend::Avx2(detected)));
+        let backends = [avx2::Detected::new().map(Backend::Avx2), avx512::Detected::new().map(Backend::Avx512)];
         #[cfg(not(target_arch = "x86_64"))]
-        None
+        let backends: [Option<Backend>; 0] = [];
+        backends.into_iter().flatten().map(Self)
     }
 
-    /// `"scalar"`, `"portable"` or `"avx2"`.
+    /// `"scalar"`, `"portable"`, `"avx2"` or `"avx512"`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Backend::Scalar => "scalar",
             Backend::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => "avx512",
         }
     }
 
@@ -116,6 +123,8 @@ impl Simd {
             Backend::Portable => apart::<portable::Portable, K>(kernel),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(detected) => detected.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(detected) => detected.run(kernel),
         }
     }
 }
