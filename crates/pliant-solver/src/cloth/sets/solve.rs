@@ -34,6 +34,8 @@ struct Measure {
     /// `e`, and then `p`.
     vector: [Block; 3],
     inverse_mass: Block,
+    /// The rows of both ends. Nothing else in the set moves them, so they are gathered only once.
+    ends: [[Block; 4]; 2],
 }
 
 kernel!(pub(super) fn solve = solve_lanes(patch: &Patch, input: &Input<'_>, velocities: &[Cell<Row>]));
@@ -82,7 +84,10 @@ fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: 
         (set, batches) = batches.split_at(count.into());
         for (Batch { ends: [a, b], .. }, measure) in set.iter().zip(&mut *measures) {
             for part in L::parts() {
-                let (vector, inverse_mass) = (buffer.gather(b, part) - buffer.gather(a, part) * flip_mass).columns();
+                let (near, far) = (buffer.gather(a, part), buffer.gather(b, part));
+                near.save(&mut measure.ends[0], part);
+                far.save(&mut measure.ends[1], part);
+                let (vector, inverse_mass) = (far - near * flip_mass).columns();
                 vector.store(&mut measure.vector, part);
                 inverse_mass.store(&mut measure.inverse_mass, part);
             }
@@ -98,9 +103,9 @@ fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: 
         for (Batch { ends: [a, b], .. }, measure) in set.iter().zip(&*measures) {
             for part in L::parts() {
                 let pull = Rows::from_columns(Vec3::load(&measure.vector, part), L::zero());
-                let near = buffer.gather(a, part);
+                let near = Rows::restore(&measure.ends[0], part);
                 buffer.scatter(a, part, near + pull * near.spread_fourth());
-                let far = buffer.gather(b, part);
+                let far = Rows::restore(&measure.ends[1], part);
                 buffer.scatter(b, part, far - pull * far.spread_fourth());
             }
         }
