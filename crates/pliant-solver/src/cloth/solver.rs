@@ -63,7 +63,7 @@ impl ClothSolver {
 
     /// The numbers that later frames depend on, besides the particles and the settings.
     pub fn state(&self) -> impl Iterator<Item = f32> {
-        [self.governor.rate, self.h].into_iter().chain(self.corrections.as_flattened().iter().copied())
+        self.governor.state().into_iter().chain([self.h]).chain(self.corrections.as_flattened().iter().copied())
     }
 
     /// Substeps per second that the cloth needs now, if its particles typically have `inverse_mass`, in 1/kg.
@@ -119,7 +119,7 @@ impl ClothSolver {
     ///
     /// It can be left out where the number of substeps is fixed.
     pub fn end_frame(&mut self, cpu: Cpu, particles: ParticlesRef, dt: f32) {
-        let strain = self.layout.gauge.read(cpu.simd, particles.positions, &self.stiffness);
-        self.governor.observe(strain, dt, self.h);
+        let readings = self.layout.gauge.read(cpu.simd, particles.positions, &self.stiffness);
+        self.governor.observe(readings, dt, self.h);
     }
 }

@@ -13,10 +13,10 @@ use super::link::{Link, Stiffness};
 const GAUGED_EDGES: usize = 512;
 
 /// The mean stretch that the governor allows. A hundredth begins to show.
-const MEAN_STRETCH: f32 = 0.006;
+const MEAN_STRETCH: f32 = 0.007;
 
 /// The fourth-power mean that it allows, which follows the few worst edges.
-const PEAK_STRETCH: f32 = 0.016;
+const PEAK_STRETCH: f32 = 0.015;
 
 /// Stretch past this counts as this, so that one snagged edge does not set the pace of the whole cloth.
 const GREATEST_STRETCH: f32 = 0.05;
@@ -27,17 +27,21 @@ const SHORT_EDGE: f32 = 0.5;
 /// Substeps per second of a cloth under no load. Slower than this, swinging loses visible energy.
 const LEAST_RATE: f32 = 180.0;
 
-/// Substeps per second at most, for stretch that no rate can mend, such as pins pulled too far apart.
+/// Substeps per second at most.
 const GREATEST_RATE: f32 = 3840.0;
+
+/// Stretch that outlasts this many seconds at the greatest rate is of a kind that no rate mends: a waistband wedged on
+/// the hips, or pins pulled too far apart. It is excused for as long as it lasts.
+const PATIENCE: f32 = 0.2;
 
 /// The rate may grow by this factor in one frame.
 const FASTEST_GROWTH: f32 = 1.5;
 
 /// The rate falls only while stretch is below this share of what is allowed, so that it settles and does not hunt.
-const CALM: f32 = 0.5;
+const CALM: f32 = 0.85;
 
 /// The share of the rate given up per calm second.
-const RELAXATION: f32 = 0.6;
+const RELAXATION: f32 = 1.5;
 
 /// Radians that the stiffest spring may swing in one substep. Beyond that a spring acts softer than it is.
 const RADIANS_PER_SUBSTEP: f32 = 3.5;
@@ -67,11 +71,11 @@ impl StrainGauge {
         Self { batches: batches.collect(), shortest: SHORT_EDGE * spacing }
     }
 
-    /// The stretch of inextensible edges, as a multiple of what is allowed.
-    pub fn read(&self, simd: Simd, positions: &[Row], stiffness: &Stiffness) -> f32 {
+    /// The mean and the peak stretch of inextensible edges, each as a multiple of what is allowed.
+    pub fn read(&self, simd: Simd, positions: &[Row], stiffness: &Stiffness) -> [f32; 2] {
         let [sum, fourth_powers] = sum_stretch(simd, self, positions, stiffness);
         let count = (self.batches.len() * LANES).max(1) as f32;
-        (sum.sum() / count / MEAN_STRETCH).max((fourth_powers.sum() / count).sqrt().sqrt() / PEAK_STRETCH)
+        [sum.sum() / count / MEAN_STRETCH, (fourth_powers.sum() / count).sqrt().sqrt() / PEAK_STRETCH]
     }
 }
 
@@ -103,15 +107,27 @@ fn sum_stretch_lanes<L: Lanes>(gauge: &StrainGauge, positions: &[Row], stiffness
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Governor {
     pub rate: f32,
+    /// The part of each reading that more substeps did not mend.
+    excused: [f32; 2],
+    /// For how many seconds the greatest rate has not been enough.
+    strained: f32,
 }
 
 impl Governor {
     pub fn new() -> Self {
-        Self { rate: LEAST_RATE }
+        Self { rate: LEAST_RATE, excused: [0.0; 2], strained: 0.0 }
     }
 
-    /// Takes in a frame of `dt` seconds in substeps of `h`, after which the gauge read `strain`.
-    pub fn observe(&mut self, strain: f32, dt: f32, h: f32) {
+    pub fn state(&self) -> [f32; 4] {
+        [self.rate, self.excused[0], self.excused[1], self.strained]
+    }
+
+    /// Takes in a frame of `dt` seconds in substeps of `h`, after which the gauge gave `readings`.
+    pub fn observe(&mut self, readings: [f32; 2], dt: f32, h: f32) {
+        self.strained = if self.rate == GREATEST_RATE { self.strained + dt } else { 0.0 };
+        let gives_up = self.strained > PATIENCE;
+        self.excused = [0, 1].map(|i| if gives_up { readings[i] } else { self.excused[i].min(readings[i]) });
+        let strain = (readings[0] - self.excused[0]).max(readings[1] - self.excused[1]);
         if strain > 1.0 {
             self.rate = self.rate.max(strain.sqrt().min(FASTEST_GROWTH) / h).min(GREATEST_RATE);
         } else if strain < CALM {
@@ -126,4 +142,32 @@ pub(super) fn spring_rate(stiffness: &Stiffness, inverse_mass: f32) -> f32 {
     let springs = [stiffness.vertical, stiffness.horizontal, stiffness.shear].into_iter().filter(|k| k.is_finite());
     let stiffest = springs.fold(stiffness.bend.min(f32::MAX), f32::max);
     ((2.0 * inverse_mass * stiffest).sqrt() / RADIANS_PER_SUBSTEP).min(GREATEST_SPRING_RATE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The rate after five seconds in which the gauge reads `strain(rate)`.
+    fn settle(governor: &mut Governor, strain: impl Fn(f32) -> f32) -> f32 {
+        (0..300).for_each(|_| governor.observe([strain(governor.rate); 2], 1.0 / 60.0, 1.0 / governor.rate));
+        governor.rate
+    }
+
+    #[test]
+    fn the_rate_settles_just_above_what_the_load_needs() {
+        let mut governor = Governor::new();
+        for needed in [1000.0, 400.0] {
+            let rate = settle(&mut governor, |rate| (needed / rate).powi(2));
+            assert!((0.99 * needed..1.15 * needed).contains(&rate), "{rate}");
+        }
+    }
+
+    #[test]
+    fn stretch_that_no_rate_mends_costs_nothing_and_is_not_excused_for_ever() {
+        let mut governor = Governor::new();
+        assert_eq!(settle(&mut governor, |_| 3.0), LEAST_RATE);
+        settle(&mut governor, |_| 0.0);
+        assert!(settle(&mut governor, |rate| (1000.0 / rate).powi(2)) > 990.0);
+    }
 }
