@@ -80,7 +80,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// Write a .jsonl trace, an .html page that plays the run, or a .png of the last frame; may be repeated
+    /// Write a .jsonl trace, an .html page that plays the run, a .png of the last frame, a .gif, or a .glb animation; may be repeated
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// Simulate up to this frame [default: the scene's]
@@ -95,7 +95,7 @@ pub struct RunOptions {
     /// Where pictures and pages look from, in degrees [default: 30,18]
     #[arg(long, value_name = "YAW,PITCH", value_parser = viewpoint, allow_hyphen_values = true)]
     pub view: Option<Viewpoint>,
-    /// A picture's size in pixels [default: 1280x720]
+    /// A picture's size in pixels [default: 1280x720, and 640x360 for a .gif]
     #[arg(long, value_name = "WxH", value_parser = picture)]
     pub size: Option<Picture>,
     #[arg(long, hide = true)]

@@ -1,6 +1,7 @@
 //! The names that a scene gives to the things in its world.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use pliant::{ActorId, BodyId, ClothId, JointId, SoftBodyId};
 
@@ -51,6 +52,7 @@ pub(crate) enum Named {
 pub(crate) struct Names {
     pub actors: Vec<Actor>,
     pub all: Vec<(String, Named)>,
+    pub mesh_files: HashMap<ActorId, PathBuf>,
     by_name: HashMap<String, Named>,
     by_actor: HashMap<ActorId, usize>,
 }

@@ -135,6 +135,11 @@ impl Scene {
         self.names.find_actor(name).map_err(|fault| Place::of_file(self.path.as_deref()).error(fault))
     }
 
+    /// The file that an actor's visible mesh came from, if any.
+    pub fn mesh_file(&self, actor: Handle) -> Option<&Path> {
+        self.names.mesh_files.get(&actor.into()).map(PathBuf::as_path)
+    }
+
     /// Whether two named actors collide, why, and with which material.
     pub fn explain(&self, a: &str, b: &str) -> Result<Explanation> {
         let answer = self.world.explain(self.actor(a)?, self.actor(b)?);

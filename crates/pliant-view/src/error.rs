@@ -12,8 +12,8 @@ pub enum Error {
         /// The longest side allowed.
         limit: u32,
     },
-    /// A browser could not hold so many frames.
-    #[error("a page of {frames} frames is over the limit of {limit} for this scene; keep fewer frames")]
+    /// A page, a film or an animation could not hold so many frames.
+    #[error("{frames} frames are over the limit of {limit} for this scene; keep fewer frames")]
     TooManyFrames {
         /// The frames asked for.
         frames: u64,

@@ -2,7 +2,9 @@
 
 mod camera;
 mod error;
+mod film;
 mod framing;
+mod glb;
 mod look;
 mod page;
 mod picture;
@@ -11,6 +13,8 @@ mod stage;
 
 pub use camera::Viewpoint;
 pub use error::Error;
+pub use film::Film;
+pub use glb::Animation;
 pub use page::Page;
 pub use picture::Picture;
 pub use stage::{Actor, Frame, Placement, Stage};

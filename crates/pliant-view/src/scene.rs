@@ -2,6 +2,7 @@
 
 use pliant::{BodyKind, Error, World};
 use pliant_io::{Handle, Scene};
+use pliant_mesh::SurfaceFormat;
 
 use crate::{Actor, Frame, Placement, Stage};
 
@@ -13,7 +14,8 @@ impl Stage {
             // One that has been removed keeps its place, so that stage and frames stay in step.
             let actor =
                 actor(scene.world(), &named.name, named.handle).unwrap_or_else(|_| Actor::rigid(&named.name, []));
-            stage.add(actor.colors(&named.colors));
+            let is_obj = scene.mesh_file(named.handle).and_then(SurfaceFormat::of) == Some(SurfaceFormat::Obj);
+            stage.add(if is_obj { actor.uvs_upwards() } else { actor }.colors(&named.colors));
         }
         stage
     }

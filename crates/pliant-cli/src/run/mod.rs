@@ -38,10 +38,17 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outco
         outputs.observe(&scene, scene.frame().is_multiple_of(options.every) || scene.frame() == last)?;
         progress.inc(1);
     }
-    drop(progress);
-    scene.run_warnings().iter().for_each(|warning| complain("warning", warning));
+    progress.suspend(|| scene.run_warnings().iter().for_each(|warning| complain("warning", warning)));
 
-    let written = outputs.finish(&scene)?;
+    let written = outputs.finish(&scene, |drawn, frames| {
+        progress.set_message("drawing ");
+        progress.update(|state| {
+            state.set_len(frames as u64);
+            state.set_pos(drawn as u64);
+        });
+        !interrupted.load(Ordering::Relaxed)
+    })?;
+    drop(progress);
     print(summary(&scene, stepping))?;
     if written.is_empty() {
         print("nothing was written; add `--out FILE.html` to watch the run")?;
@@ -64,7 +71,7 @@ fn catch_interrupts() -> Arc<AtomicBool> {
 
 /// It shows only on a terminal.
 fn progress_bar(frames: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left");
+    let style = ProgressStyle::with_template("{bar:40} {msg}frame {pos} of {len}, {eta} left");
     ProgressBar::new(frames).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
 

@@ -1,31 +1,39 @@
 //! The files that a run writes. None takes its name until all are whole.
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::DecimalBytes;
 use pliant_io::{AtomicFile, Scene, Trace};
-use pliant_view::{Frame, Page, Picture, Stage};
+use pliant_view::{Animation, Film, Frame, Page, Picture, Stage};
 
 use crate::args::RunOptions;
 use crate::extension;
 use crate::failure::{Failure, Outcome};
+
+/// In pixels. A GIF is drawn hundreds of times over, and is meant for a README or a chat.
+const FILM_SIZE: [u32; 2] = [640, 360];
 
 #[derive(Clone, Copy)]
 pub enum Kind {
     Trace,
     Page,
     Picture,
+    Film,
+    Animation,
 }
 
 impl Kind {
     pub fn of(path: &Path) -> Outcome<Self> {
-        let refuse = |cause: &str| Err(Failure::bad_file(path, format!("{cause}; write .jsonl, .html or .png")));
+        let refuse = |cause: &str| Err(Failure::bad_file(path, format!("{cause}; write .jsonl, .html, .png, .gif or .glb")));
         match extension(path).as_str() {
             "jsonl" => Ok(Self::Trace),
             "html" | "htm" => Ok(Self::Page),
             "png" => Ok(Self::Picture),
-            other @ ("gif" | "glb" | "snapshot" | "recording") => {
+            "gif" => Ok(Self::Film),
+            "glb" => Ok(Self::Animation),
+            other @ ("snapshot" | "recording") => {
                 refuse(&format!("this version does not support .{other} output"))
             }
             _ => refuse("the extension does not say what to write"),
@@ -45,59 +53,88 @@ enum Content {
     Trace(Trace),
     Page(Box<Page>),
     Picture(Picture, Stage),
+    Film(Box<Film>),
+    Animation(Animation),
+}
+
+impl Content {
+    /// It fails if a run up to the frame `last` would not fit.
+    fn new(kind: Kind, scene: &Scene, options: &RunOptions, last: u64) -> Result<Self, pliant_view::Error> {
+        let (viewpoint, frames) = (options.view.unwrap_or_default(), 1 + last.div_ceil(options.every));
+        Ok(match kind {
+            Kind::Trace => Self::Trace(Trace::new()),
+            Kind::Picture => Self::Picture(options.size.unwrap_or_default().viewpoint(viewpoint), Stage::of(scene)),
+            Kind::Page => {
+                let page = Page::new(&Stage::of(scene), &Frame::of(scene))?.viewpoint(viewpoint);
+                page.check_room(frames)?;
+                Self::Page(page.into())
+            }
+            Kind::Film => {
+                let picture = options.size.unwrap_or(Picture::new(FILM_SIZE[0], FILM_SIZE[1])?).viewpoint(viewpoint);
+                let film = Film::new(&Stage::of(scene), &Frame::of(scene), picture)?;
+                film.check_room(frames, last as f64 / scene.frame_rate())?;
+                Self::Film(film.into())
+            }
+            Kind::Animation => {
+                let animation = Animation::new(&Stage::of(scene), &Frame::of(scene))?;
+                animation.check_room(frames)?;
+                Self::Animation(animation)
+            }
+        })
+    }
 }
 
 impl<'a> Outputs<'a> {
     /// Starts each file at the scene's first frame. `kinds` are those of `options.out`.
     pub fn open(scene: &Scene, kinds: &[Kind], options: &'a RunOptions, last: u64) -> Outcome<Self> {
-        let viewpoint = options.view.unwrap_or_default();
-        let open = |(path, kind): (&'a std::path::PathBuf, &Kind)| {
-            let mut file = AtomicFile::create(path).map_err(|error| Failure::bad_file(path, error))?;
-            let content = match kind {
-                Kind::Trace => {
-                    let mut trace = Trace::new();
-                    trace.write_line(scene, &mut file).map_err(|error| Failure::writing(path, error))?;
-                    Content::Trace(trace)
-                }
-                Kind::Page => {
-                    let page = Page::new(&Stage::of(scene), &Frame::of(scene)).map_err(Failure::running)?;
-                    let fits = page.check_room(1 + last.div_ceil(options.every));
-                    fits.map_err(|error| Failure::bad_file(path, format!("{error} with --every")))?;
-                    Content::Page(Box::new(page.viewpoint(viewpoint)))
-                }
-                Kind::Picture => {
-                    Content::Picture(options.size.unwrap_or_default().viewpoint(viewpoint), Stage::of(scene))
-                }
-            };
+        let open = |(path, &kind): (&'a std::path::PathBuf, &Kind)| {
+            let file = AtomicFile::create(path).map_err(|error| Failure::bad_file(path, error))?;
+            let content = Content::new(kind, scene, options, last);
+            let content = content.map_err(|error| Failure::bad_file(path, format!("{error} with --every")))?;
             Ok(Output { path, file, content })
         };
-        options.out.iter().zip(kinds).map(open).collect::<Outcome<_>>().map(Self)
+        let mut outputs = Self(options.out.iter().zip(kinds).map(open).collect::<Outcome<_>>()?);
+        outputs.each(|Output { file, content, .. }| match content {
+            Content::Trace(trace) => trace.write_line(scene, file),
+            _ => Ok(()),
+        })?;
+        Ok(outputs)
     }
 
     /// Call it after every step. `keep` says that the frame is one to write.
     pub fn observe(&mut self, scene: &Scene, keep: bool) -> Outcome {
+        let frame = LazyCell::new(|| Frame::of(scene));
         self.each(|Output { file, content, .. }| match content {
             Content::Trace(trace) => {
                 trace.note_step(scene);
                 if keep { trace.write_line(scene, file) } else { Ok(()) }
             }
-            Content::Page(page) if keep => page.add(&Frame::of(scene)).map_err(io::Error::other),
+            Content::Page(page) if keep => page.add(&frame).map_err(io::Error::other),
+            Content::Film(film) if keep => film.add(&frame).map_err(io::Error::other),
+            Content::Animation(animation) if keep => animation.add(&frame).map_err(io::Error::other),
             _ => Ok(()),
         })
     }
 
-    /// Returns a line about each file.
-    pub fn finish(mut self, scene: &Scene) -> Outcome<Vec<String>> {
-        self.each(|Output { file, content, .. }| {
+    /// Returns a line about each file. `go_on` is told how many of a film's frames are drawn, of how many.
+    pub fn finish(mut self, scene: &Scene, go_on: impl Fn(usize, usize) -> bool) -> Outcome<Vec<String>> {
+        let mut is_stopped = false;
+        let written = self.each(|Output { file, content, .. }| {
             match content {
                 Content::Trace(_) => {}
                 Content::Page(page) => file.write_all(page.html().as_bytes())?,
                 Content::Picture(picture, stage) => {
                     file.write_all(&picture.png(stage, &Frame::of(scene)).map_err(io::Error::other)?)?;
                 }
+                Content::Film(film) => film.write(&mut *file, |drawn, frames| {
+                    is_stopped = !go_on(drawn, frames);
+                    if is_stopped { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+                })?,
+                Content::Animation(animation) => animation.write(&mut *file)?,
             }
             file.sync()
-        })?;
+        });
+        written.map_err(|failure| if is_stopped { Failure::interrupted(scene.frame()) } else { failure })?;
         let commit = |Output { path, file, .. }| {
             let metadata =
                 file.commit().and_then(|()| path.metadata()).map_err(|error| Failure::writing(path, error))?;

@@ -40,12 +40,13 @@ fn the_thread_count_changes_no_hash() {
 fn one_run_writes_every_kind_of_file() {
     let desk = Desk::with(&[("drop.toml", DROP)]);
     let said =
-        desk.exits(0, "run drop.toml --frames 3 --size 64x48 --view -20,40 --out a.PNG --out a.html --out a.jsonl");
+        desk.exits(0, "run drop.toml --frames 3 --size 64x48 --view -20,40 --out a.PNG --out a.html --out a.jsonl --out a.gif --out a.glb");
     assert!(said.out.starts_with("drop: 3 frames (0.05 s) of 2 actors") && said.out.contains("wrote a.html"));
     assert_eq!(said.err, "");
     assert_eq!(desk.read("a.PNG")[12..24], *b"IHDR\0\0\0\x40\0\0\0\x30");
     assert!(desk.read("a.html").starts_with(b"<!doctype html>"));
-    assert_eq!(desk.files(), 4);
+    assert!(desk.read("a.gif").starts_with(b"GIF89a\x40\0\x30\0") && desk.read("a.glb").starts_with(b"glTF"));
+    assert_eq!(desk.files(), 6);
 }
 
 #[test]
@@ -55,8 +56,10 @@ fn a_refused_run_leaves_older_output_as_it_was() {
         ("bad.toml", "radius"),
         ("absent.toml", "absent.toml"),
         ("drop.toml --out absent/a.png", "folder does not exist"),
-        ("drop.toml --out a.mp4", ".jsonl, .html or .png"),
-        ("drop.toml --out a.gif", "does not support .gif"),
+        ("drop.toml --out a.mp4", ".png, .gif or .glb"),
+        ("drop.toml --out a.snapshot", "does not support .snapshot"),
+("drop.toml --out a.gif --frames 900000000", "limit"),
+("drop.toml --out a.glb --frames 900000000", "limit"),
         ("drop.toml --resume a.snapshot", "does not support snapshots"),
         ("drop.toml --out a.html --frames 900000000", "limit"),
         ("drop.toml --every 0", "--every"),

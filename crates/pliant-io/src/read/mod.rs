@@ -100,6 +100,8 @@ impl<'a> Loader<'a> {
     }
 
     fn add_actor(&mut self, actor: Actor, table: &Table<'a>) {
+        let file = ["surface", "mesh"].into_iter().find_map(|key| table.get(key).ok()?);
+        self.scene.names.mesh_files.extend(file.map(|file| (actor.handle.into(), file)));
         self.scene.names.add_actor(actor);
         self.actor_tables.push(table.as_value());
     }

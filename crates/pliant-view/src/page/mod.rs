@@ -59,7 +59,7 @@ impl Page {
 
     /// Whether a browser could hold this many frames in all, so that a long run can be refused before it starts.
     pub fn check_room(&self, frames: u64) -> Result<(), Error> {
-        let limit = MAX_NUMBERS / self.tracks.iter().map(|track| track.width() as u64).sum::<u64>().max(1);
+        let limit = MAX_NUMBERS / self.stage.numbers_per_frame();
         if frames > limit { Err(Error::TooManyFrames { frames, limit }) } else { Ok(()) }
     }
 

@@ -55,11 +55,6 @@ impl Track {
         self.frames += 1;
     }
 
-    /// Numbers in one frame.
-    pub fn width(&self) -> usize {
-        self.last.len()
-    }
-
     pub fn frames(&self) -> usize {
         self.frames
     }

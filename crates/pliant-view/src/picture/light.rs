@@ -7,11 +7,21 @@ use super::raster;
 use super::soup::{Soup, Surface};
 use crate::look;
 
-/// Fewer directions show as steps in a shadow's edge. Map sides are in texels.
-const SUN_DIRECTIONS: usize = 12;
-const SUN_MAP_SIDE: usize = 1024;
-const SKY_DIRECTIONS: usize = 48;
-const SKY_MAP_SIDE: usize = 192;
+/// How many directions the light comes from. Too few show as steps in a shadow's edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Quality {
+    sun_directions: usize,
+    /// In texels.
+    sun_map_side: usize,
+    sky_directions: usize,
+    sky_map_side: usize,
+}
+
+impl Quality {
+    pub const STILL: Self = Self { sun_directions: 12, sun_map_side: 1024, sky_directions: 48, sky_map_side: 192 };
+    /// For the small frames of a film, each of which is seen only for a moment.
+    pub const MOVING: Self = Self { sun_directions: 5, sun_map_side: 448, sky_directions: 14, sky_map_side: 96 };
+}
 
 /// The sun's radius in radians: larger than life, for soft edges.
 const SUN_RADIUS: f32 = 0.025;
@@ -29,14 +39,15 @@ pub(super) struct Lights {
 
 impl Lights {
     /// Only what is near `subject` casts shadows.
-    pub fn new(soup: &Soup, subject: &[Vec3]) -> Self {
+    pub fn new(soup: &Soup, subject: &[Vec3], quality: Quality) -> Self {
+        let Quality { sun_directions, sun_map_side, sky_directions, sky_map_side } = quality;
         let bounds = Aabb::from_points(subject.iter().copied());
         let (across, along) = math::tangents(look::SUN_DIRECTION);
-        let sun = disc(SUN_DIRECTIONS).map(|p| look::SUN_DIRECTION + SUN_RADIUS * (p.x * across + p.y * along));
-        let sky = disc(SKY_DIRECTIONS).map(|p| Vec3::new(p.x, (1.0 - p.length_squared()).sqrt(), p.y));
+        let sun = disc(sun_directions).map(|p| look::SUN_DIRECTION + SUN_RADIUS * (p.x * across + p.y * along));
+        let sky = disc(sky_directions).map(|p| Vec3::new(p.x, (1.0 - p.length_squared()).sqrt(), p.y));
         Self {
-            sun: sun.map(|direction| DepthMap::new(soup, &bounds, direction.normalize(), SUN_MAP_SIDE)).collect(),
-            sky: sky.map(|direction| DepthMap::new(soup, &bounds, direction, SKY_MAP_SIDE)).collect(),
+            sun: sun.map(|direction| DepthMap::new(soup, &bounds, direction.normalize(), sun_map_side)).collect(),
+            sky: sky.map(|direction| DepthMap::new(soup, &bounds, direction, sky_map_side)).collect(),
         }
     }
 

@@ -10,12 +10,13 @@ mod raster;
 mod shade;
 mod soup;
 
-use pliant_geometry::glam::{Vec2, Vec3};
+use pliant_geometry::glam::{DVec3, Vec2, Vec3};
 
 use crate::camera::{Camera, HALF_VIEW, Viewpoint};
 use crate::stage::{Frame, Stage};
 use crate::{Error, framing, look};
 use light::Lights;
+pub(crate) use light::Quality;
 use shade::Shader;
 use soup::Soup;
 
@@ -72,10 +73,18 @@ impl Picture {
     pub fn pixels(&self, stage: &Stage, frame: &Frame) -> Result<Vec<[u8; 3]>, Error> {
         stage.check(frame)?;
         let origin = frame.origin(stage);
-        let subject = framing::subject(stage, frame, origin);
-        let camera = Camera::fit(&subject, self.viewpoint, self.width as f32 / self.height as f32);
+        Ok(self.draw(stage, frame, origin, &framing::subject(stage, frame, origin), Quality::STILL))
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        [self.width as u32, self.height as u32]
+    }
+
+    /// `subject` is what the camera is to see, as offsets from `origin`.
+    pub(crate) fn draw(&self, stage: &Stage, frame: &Frame, origin: DVec3, subject: &[Vec3], quality: Quality) -> Vec<[u8; 3]> {
+        let camera = Camera::fit(subject, self.viewpoint, self.width as f32 / self.height as f32);
         let soup = Soup::gather(stage, frame, origin, &camera);
-        let lights = Lights::new(&soup, &subject);
+        let lights = Lights::new(&soup, subject, quality);
         let shader = Shader { soup: &soup, lights: &lights, camera, pixel_angle: 2.0 * HALF_VIEW / self.height as f32 };
 
         let mut pixels = Vec::with_capacity(self.width * self.height);
@@ -90,7 +99,7 @@ impl Picture {
                 pixels.push(look::to_srgb(self.resolve(&shader, &samples), dither(column, top + row)));
             }
         }
-        Ok(pixels)
+        pixels
     }
 
     /// The picture's middle, and the distance to its plane, both in samples.

@@ -4,7 +4,7 @@ mod model;
 mod shapes;
 
 use pliant_geometry::glam::{DVec3, Vec3};
-use pliant_geometry::{Isometry, Pose, Shape, SurfaceMesh, Weld};
+use pliant_geometry::{Attribute, Isometry, Pose, Shape, SurfaceMesh, Weld};
 
 use crate::{Error, look};
 pub(crate) use model::{Finish, Model};
@@ -76,6 +76,12 @@ impl Stage {
         self.actors.iter().zip(&frame.placements).filter(|(_, placement)| !matches!(placement, Placement::Absent))
     }
 
+    /// How many numbers place all of its actors; at least one.
+    pub(crate) fn numbers_per_frame(&self) -> u64 {
+        let numbers = |actor: &Actor| if actor.is_rigid { 7 } else { 3 * actor.points.len() as u64 };
+        self.actors.iter().map(numbers).sum::<u64>().max(1)
+    }
+
     pub(crate) fn check(&self, frame: &Frame) -> Result<(), Error> {
         let fits = self.present(frame).all(|(actor, placement)| match placement {
             Placement::Points(points) => !actor.is_rigid && points.len() == actor.points.len(),
@@ -121,6 +127,13 @@ impl Actor {
         self
     }
 
+    /// Says that its UVs count v upwards from the foot of the texture, as an OBJ file's do. glTF counts downwards.
+    pub fn uvs_upwards(mut self) -> Self {
+        let uvs = self.models.iter_mut().flat_map(|model| model.uvs.as_flattened_mut());
+        uvs.for_each(|[_, v]| *v = 1.0 - *v);
+        self
+    }
+
     fn new(name: String, is_rigid: bool) -> Self {
         Self { name, models: Vec::new(), points: Vec::new(), is_rigid, is_scenery: false, colors: Vec::new() }
     }
@@ -129,7 +142,13 @@ impl Actor {
         let weld = Weld::new(rest);
         let welded: Vec<_> = weld.triangles().iter().map(|t| t.map(|p| weld.first_vertices()[p as usize])).collect();
         let points: Vec<Vec3> = rest.positions().iter().map(|&point| point.into()).collect();
-        Self { models: vec![Model::new(&points, &welded, finish)], points, ..Self::new(name, false) }
+        let mut model = Model::new(&points, &welded, finish);
+        if let Some(uvs) = rest.uvs() {
+            let places = if matches!(uvs, Attribute::PerVertex(_)) { rest.triangles() } else { rest.triangle_corners() };
+            let of_triangle = |&triangle: &u32| places[triangle as usize].map(|place| uvs.values()[place as usize]);
+            model.uvs = weld.source_triangles().iter().map(of_triangle).collect();
+        }
+        Self { models: vec![model], points, ..Self::new(name, false) }
     }
 
     /// Its points as offsets from `origin`, along the world's axes.

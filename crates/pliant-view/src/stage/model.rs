@@ -1,5 +1,7 @@
 //! Triangles that are ready to shade.
 
+use std::ops::Range;
+
 use pliant_geometry::Pose;
 use pliant_geometry::glam::Vec3;
 
@@ -26,6 +28,8 @@ pub(crate) struct Model {
     /// The actor's point at each vertex. A point on a sharp edge has several, each with its own normal.
     pub vertices: Vec<u32>,
     pub triangles: Vec<[u32; 3]>,
+    /// Those of each triangle's corners, or none.
+    pub uvs: Vec<[[f32; 2]; 3]>,
     /// Each takes an equal run of the triangles.
     pub colors: Vec<Vec3>,
     pub finish: Finish,
@@ -49,7 +53,7 @@ impl Model {
             let normal = area_normal(triangle.map(|point| points[point as usize])).normalize_or_zero();
             triangle.map(|point| vertex_for(point, normal))
         });
-        Self { triangles: split.collect(), vertices, colors: Vec::new(), finish }
+        Self { triangles: split.collect(), vertices, uvs: Vec::new(), colors: Vec::new(), finish }
     }
 
     pub fn paint(&mut self, colors: &[[u8; 3]]) {
@@ -57,6 +61,12 @@ impl Model {
         if let (Finish::Marked, &[color]) = (self.finish, self.colors.as_slice()) {
             self.colors.push(color * MARK_SHADE);
         }
+    }
+
+    /// The triangles that have one of its colours.
+    pub fn band(&self, color: usize) -> Range<usize> {
+        let start = |color: usize| (color * self.triangles.len()).div_ceil(self.colors.len());
+        start(color)..start(color + 1)
     }
 
     pub fn color_of(&self, triangle: usize) -> Vec3 {

@@ -1,5 +1,7 @@
 //! Pictures and pages, made through the public API. `web/test` drives the page in a browser.
 
+mod film;
+mod glb;
 mod page;
 mod picture;
 

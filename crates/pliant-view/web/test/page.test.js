@@ -1,7 +1,6 @@
-// Has the command write a page, and drives it in Chromium. `$PLIANT` names a built command; otherwise Cargo builds one.
+// Has the command write a page, and drives it in Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -10,6 +9,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 import { unpack } from "#run";
+import { pliant } from "./command.js";
 
 const TITLE = "<b>Größe";
 const CLOTH = "</script><img src=x>";
@@ -61,8 +61,7 @@ const clock = () => page.textContent("#clock");
 
 before(async () => {
   writeFileSync(scene, SCENE);
-  const [command, ...prefix] = process.env.PLIANT ? [process.env.PLIANT] : ["cargo", "run", "-q", "-p", "pliant-cli", "--"];
-  execFileSync(command, [...prefix, "run", scene, "--out", html, "--out", trace]);
+  pliant("run", scene, "--out", html, "--out", trace);
 
   browser = await chromium.launch({ executablePath: findChromium(), args: ["--enable-unsafe-swiftshader"] });
   page = await browser.newPage({ viewport: { width: 480, height: 400 }, reducedMotion: "reduce", offline: true });
