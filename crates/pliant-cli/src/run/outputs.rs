@@ -26,16 +26,15 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(path: &Path) -> Outcome<Self> {
-        let refuse = |cause: &str| Err(Failure::bad_file(path, format!("{cause}; write .jsonl, .html, .png, .gif or .glb")));
+        let refuse =
+            |cause: &str| Err(Failure::bad_file(path, format!("{cause}; write .jsonl, .html, .png, .gif or .glb")));
         match extension(path).as_str() {
             "jsonl" => Ok(Self::Trace),
             "html" | "htm" => Ok(Self::Page),
             "png" => Ok(Self::Picture),
             "gif" => Ok(Self::Film),
             "glb" => Ok(Self::Animation),
-            other @ ("snapshot" | "recording") => {
-                refuse(&format!("this version does not support .{other} output"))
-            }
+            other @ ("snapshot" | "recording") => refuse(&format!("this version does not support .{other} output")),
             _ => refuse("the extension does not say what to write"),
         }
     }

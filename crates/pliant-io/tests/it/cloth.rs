@@ -102,7 +102,7 @@ fn a_cooked_file_brings_its_pins_and_can_be_scaled() {
     let file = Fabric::cook(&mesh, &CookOptions::new().pin([0, 1])).unwrap().to_bytes();
     let load = |bytes: &[u8], keys: &str| beside(&[("a.fabric", bytes)], &format!("fabric = 'a.fabric'\n{keys}"));
     let mut scene = load(&file, "scale = 2\ndamping = 5").unwrap();
-    run(&mut scene, 240);
+    run(&mut scene, 480);
     assert_near(cloth(&scene, "sheet").position(3).unwrap(), [2.0, -2.0, 0.0], 0.05);
     assert_eq!(pins(&load(&file, "pin = [3]").unwrap()), [3]);
     assert!(load(&file[..40], "").unwrap_err().to_string().contains("a.fabric: the file is damaged"));

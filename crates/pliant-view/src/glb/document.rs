@@ -38,7 +38,10 @@ impl Document {
     pub fn triangles(&mut self, triangles: &[[u32; 3]]) -> usize {
         let view = self.view(triangles.as_flattened().iter().copied(), Some(ELEMENT_ARRAY_BUFFER));
         let count = 3 * triangles.len();
-        self.add("accessors", json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }))
+        self.add(
+            "accessors",
+            json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }),
+        )
     }
 
     /// An accessor for `count` numbers that are 0, except at `ones`.

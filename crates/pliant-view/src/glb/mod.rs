@@ -42,7 +42,8 @@ impl Animation {
     /// Whether a file could hold this many frames in all, so that a long run can be refused before it starts.
     pub fn check_room(&self, frames: u64) -> Result<(), Error> {
         let morphs = self.stage.actors.iter().any(|actor| !actor.is_rigid);
-        let limit = (MAX_NUMBERS / self.stage.numbers_per_frame()).min(if morphs { MAX_MORPHED_FRAMES } else { u64::MAX });
+        let limit =
+            (MAX_NUMBERS / self.stage.numbers_per_frame()).min(if morphs { MAX_MORPHED_FRAMES } else { u64::MAX });
         if frames > limit { Err(Error::TooManyFrames { frames, limit }) } else { Ok(()) }
     }
 
@@ -178,7 +179,8 @@ impl Writer {
 
     fn node(&mut self, mut node: Value, primitives: Vec<Value>) -> usize {
         if !primitives.is_empty() {
-            node["mesh"] = self.document.add("meshes", json!({ "name": node["name"], "primitives": primitives })).into();
+            node["mesh"] =
+                self.document.add("meshes", json!({ "name": node["name"], "primitives": primitives })).into();
         }
         self.document.add("nodes", node)
     }

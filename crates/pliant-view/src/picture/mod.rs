@@ -81,7 +81,14 @@ impl Picture {
     }
 
     /// `subject` is what the camera is to see, as offsets from `origin`.
-    pub(crate) fn draw(&self, stage: &Stage, frame: &Frame, origin: DVec3, subject: &[Vec3], quality: Quality) -> Vec<[u8; 3]> {
+    pub(crate) fn draw(
+        &self,
+        stage: &Stage,
+        frame: &Frame,
+        origin: DVec3,
+        subject: &[Vec3],
+        quality: Quality,
+    ) -> Vec<[u8; 3]> {
         let camera = Camera::fit(subject, self.viewpoint, self.width as f32 / self.height as f32);
         let soup = Soup::gather(stage, frame, origin, &camera);
         let lights = Lights::new(&soup, subject, quality);

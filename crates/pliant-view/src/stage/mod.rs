@@ -144,7 +144,8 @@ impl Actor {
         let points: Vec<Vec3> = rest.positions().iter().map(|&point| point.into()).collect();
         let mut model = Model::new(&points, &welded, finish);
         if let Some(uvs) = rest.uvs() {
-            let places = if matches!(uvs, Attribute::PerVertex(_)) { rest.triangles() } else { rest.triangle_corners() };
+            let places =
+                if matches!(uvs, Attribute::PerVertex(_)) { rest.triangles() } else { rest.triangle_corners() };
             let of_triangle = |&triangle: &u32| places[triangle as usize].map(|place| uvs.values()[place as usize]);
             model.uvs = weld.source_triangles().iter().map(of_triangle).collect();
         }

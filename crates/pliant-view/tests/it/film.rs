@@ -32,7 +32,8 @@ fn a_film_keeps_time_and_a_ball_crosses_its_still_view() {
     // Frames 0, 2, 4, 6 and the last, at 0, 3.3, 6.7, 10 and 11.7 hundredths of a second.
     let frames = play(&file);
     assert_eq!(frames.iter().map(|frame| frame.0).collect::<Vec<_>>(), [3, 4, 3, 2, 50]);
-    let left_edge = |pixels: &[[u8; 4]]| (0..pixels.len()).filter(|&k| pixels[k][0] / 2 > pixels[k][1]).map(|k| k % 60).min();
+    let left_edge =
+        |pixels: &[[u8; 4]]| (0..pixels.len()).filter(|&k| pixels[k][0] / 2 > pixels[k][1]).map(|k| k % 60).min();
     assert!(frames.windows(2).all(|pair| left_edge(&pair[0].1) < left_edge(&pair[1].1)));
     assert!(frames[0].1.iter().all(|pixel| pixel[3] == 255));
 }
