@@ -77,6 +77,11 @@ impl Particles {
         Spans { positions: positions.0, velocities: velocities.0, finite: positions.1 && velocities.1 }
     }
 
+    /// The range of some rows' first three numbers.
+    pub fn range(simd: Simd, rows: &[Row]) -> Aabb {
+        span(simd, rows).0
+    }
+
     /// All rows, padding included.
     pub fn rows(&self) -> ParticlesRef<'_> {
         ParticlesRef { positions: &self.positions, velocities: &self.velocities }

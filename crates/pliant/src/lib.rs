@@ -5,6 +5,7 @@ mod body;
 mod check;
 mod cloth;
 mod collider;
+mod contact;
 mod deformable;
 mod element_filter;
 mod error;

@@ -9,7 +9,7 @@ use crate::joint::{self, Joints};
 use crate::material::Materials;
 use crate::pair::{self, Pairs};
 use crate::settings::Settings;
-use crate::{Actors, Events, Frame, body, deformable};
+use crate::{Actors, Events, Frame, body, contact, deformable};
 
 pub(crate) fn graph() -> Graph {
     let substeps = Repeat::new("solve islands", Islands::as_mut_slice, Island::substeps)
@@ -39,11 +39,19 @@ pub(crate) fn graph() -> Graph {
         .then(job("wake touched", island::wake_touched).reads::<Joints>().writes::<Actors>().writes::<Pairs>())
         // Each group of linked actors is copied out and solved on its own, with its own number of substeps.
         .then(job("islands", island::build).reads::<Joints>().writes::<Actors>().writes::<Pairs>().writes::<Islands>())
+        .then(
+            job("encounters", contact::muster)
+                .reads::<Actors>()
+                .reads::<Materials>()
+                .writes::<Pairs>()
+                .writes::<Islands>(),
+        )
         .then(substeps)
         // The results go back.
         .then(job("joint forces", joint::write_back).reads::<Islands>().writes::<Joints>())
         .then(job("contact forces", pair::write_back).reads::<Islands>().writes::<Pairs>())
         .then(job("obstacle forces", deformable::report_touches).reads::<Islands>().reads::<Actors>().writes::<Pairs>())
+        .then(job("encounter forces", contact::write_back).writes::<Islands>().writes::<Pairs>())
         .then(
             job("move bodies", body::write_back)
                 .reads::<Islands>()

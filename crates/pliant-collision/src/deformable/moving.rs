@@ -23,21 +23,17 @@ const WINDOW_SUBSTEPS: u32 = 8;
 /// The run of substeps that paths cover. It never outlasts a frame, so paths are no part of the state.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
+    /// Its number in the frame.
+    number: u32,
     /// Substeps left, this one included.
     left: u32,
-    fresh: bool,
 }
 
 impl Window {
-    /// The window of substep `index` out of `count`, for the first look at that substep.
+    /// The window of substep `index` out of `count`.
     pub fn of(index: u32, count: u32) -> Self {
-        let gone = index % WINDOW_SUBSTEPS;
-        Self { left: (WINDOW_SUBSTEPS - gone).min(count - index), fresh: gone == 0 }
-    }
-
-    /// The same window, for another look at the same substep.
-    pub fn again(self) -> Self {
-        Self { fresh: false, ..self }
+        let length = count.div_ceil(count.div_ceil(WINDOW_SUBSTEPS));
+        Self { number: index / length, left: (length - index % length).min(count - index) }
     }
 }
 
@@ -48,8 +44,8 @@ pub(super) struct PatchBounds {
     pub axis: Vec3,
     /// The cone's half angle, in radians.
     pub spread: f32,
-    /// Whether one of its points has just got a new path.
-    pub strayed: bool,
+    /// The last look at which one of its points got a new path.
+    pub renewed: u32,
 }
 
 /// The points of one deformable during a substep, with the bounds that its searches use.
@@ -64,9 +60,13 @@ pub struct MovingSurface {
     pub(super) paths: [Vec<Row>; 2],
     /// How far each path goes in a substep.
     strides: Vec<Vec3>,
-    strayed: Vec<bool>,
-    pub(super) any_strayed: bool,
-    pub(super) fresh: bool,
+    /// How often it has been followed in this frame. Looks are numbered from 1.
+    pub(super) looks: u32,
+    /// The last look at which each point, any point, and all points got a new path.
+    renewed: Vec<u32>,
+    any_renewed: u32,
+    all_renewed: u32,
+    window: Option<u32>,
     pub(super) patches: Vec<PatchBounds>,
     /// Bounds every tube for the rest of the window.
     pub(super) tree: Bvh,
@@ -74,6 +74,8 @@ pub struct MovingSurface {
     normals: Vec<Vec3>,
     /// Whether normal cones are kept, which only self-collision needs.
     cones: bool,
+    /// Whether its edges meet those of other surfaces.
+    pub(super) edges_collide: bool,
 }
 
 impl MovingSurface {
@@ -81,31 +83,44 @@ impl MovingSurface {
     pub fn new(surface: Arc<Surface>) -> Self {
         let count = surface.point_count();
         let rows = || [vec![[0.0; 4]; count], vec![[0.0; 4]; count]];
-        let bounds = PatchBounds { boxes: [Aabb::EMPTY; 2], axis: Vec3::Y, spread: 0.0, strayed: true };
+        let bounds = PatchBounds { boxes: [Aabb::EMPTY; 2], axis: Vec3::Y, spread: 0.0, renewed: 0 };
         Self {
             skin: 0.0,
             points: rows(),
             paths: rows(),
             strides: vec![Vec3::ZERO; count],
-            strayed: vec![false; count],
-            any_strayed: true,
-            fresh: true,
+            looks: 0,
+            renewed: vec![0; count],
+            any_renewed: 0,
+            all_renewed: 0,
+            window: None,
             patches: vec![bounds; surface.patches.len()],
             tree: surface.tree.clone(),
             normals: vec![Vec3::ZERO; if surface.is_solid() { surface.triangles.len() } else { 0 }],
             cones: false,
+            edges_collide: true,
             surface,
         }
     }
 
     /// The topology.
-    pub fn surface(&self) -> &Surface {
+    pub fn surface(&self) -> &Arc<Surface> {
         &self.surface
     }
 
-    /// Sets the whole thickness in metres, and whether it will be searched against itself. Call it between windows.
+    /// Sets the whole thickness in metres, and whether it will be searched against itself. Call it between frames.
     pub fn configure(&mut self, thickness: f32, self_collision: bool) {
         (self.skin, self.cones) = (0.5 * thickness, self_collision);
+    }
+
+    /// Sets whether its edges meet other surfaces' edges, as they do at first. Without that, sheets can cross.
+    pub fn collide_edges(&mut self, collide: bool) {
+        self.edges_collide = collide;
+    }
+
+    /// Forgets all paths. Every [`SurfacePair`](super::SurfacePair) that holds it must begin the frame too.
+    pub fn begin_frame(&mut self) {
+        (self.looks, self.window) = (0, None);
     }
 
     /// Each point now and at the end of the substep, for the caller to fill. The fourth numbers must stay zero.
@@ -113,20 +128,25 @@ impl MovingSurface {
         self.points.each_mut().map(|points| &mut points[..])
     }
 
-    /// Takes note of new points. Every pair that holds this surface must be updated before the next call.
+    /// Takes note of new points. Substeps in which no pair needs the surface may be left out.
     pub fn follow(&mut self, simd: Simd, window: Window) {
-        self.fresh = window.fresh;
-        self.any_strayed = self.find_strays(window);
-        if !self.any_strayed {
-            return;
+        self.looks += 1;
+        if self.window.replace(window.number) != Some(window.number) {
+            self.all_renewed = self.looks;
         }
+        self.find_strays(window);
         for (patch, bounds) in self.surface.patches.iter().zip(&mut self.patches) {
-            bounds.strayed = patch.points.iter().any(|&point| self.strayed[point as usize]);
             bounds.boxes = self.paths.each_ref().map(|rows| tube_bounds(rows, &patch.points));
-            if bounds.strayed && self.cones {
+            if self.any_renewed < self.looks
+                || !patch.points.iter().any(|&point| self.renewed[point as usize] == self.looks)
+            {
+                continue;
+            }
+            bounds.renewed = self.looks;
+            if self.cones {
                 (bounds.axis, bounds.spread) = normal_cone(simd, patch, &self.paths);
             }
-            if bounds.strayed && self.surface.is_solid() {
+            if self.surface.is_solid() {
                 for &triangle in patch.faces.numbers() {
                     let corners = self.surface.triangles[triangle as usize];
                     let [a, b, c] = corners.map(|point| xyz(self.points[0][point as usize]));
@@ -139,30 +159,26 @@ impl MovingSurface {
     }
 
     /// Moves the start of every path up to now, and replaces those that their points have left.
-    fn find_strays(&mut self, window: Window) -> bool {
-        let (left, mut any) = (window.left as f32, false);
+    fn find_strays(&mut self, window: Window) {
+        let (left, fresh) = (window.left as f32, self.all_renewed == self.looks);
         for &point in &self.surface.vertices {
             let point = point as usize;
             let (now, next) = (xyz(self.points[0][point]), xyz(self.points[1][point]));
-            let (mut end, mut stride) = (xyz(self.paths[1][point]), self.strides[point]);
-            let margin = MARGIN_SHARE * self.surface.spacings[point];
-            let strayed = window.fresh || next.distance_squared(end - stride * (left - 1.0)) > margin * margin;
-            if strayed {
-                stride = next - now;
-                end = now + stride * left;
-                (self.strides[point], self.paths[1][point]) = (stride, end.extend(margin).into());
+            let (end, stride) = (xyz(self.paths[1][point]), self.strides[point]);
+            let (margin, mut start) = (MARGIN_SHARE * self.surface.spacings[point], end - stride * left);
+            if fresh || math::max(now.distance_squared(start), next.distance_squared(start + stride)) > margin * margin
+            {
+                (start, self.strides[point]) = (now, next - now);
+                self.paths[1][point] = (now + (next - now) * left).extend(margin).into();
+                (self.renewed[point], self.any_renewed) = (self.looks, self.looks);
             }
-            self.paths[0][point] = (end - stride * left).extend(margin).into();
-            self.strayed[point] = strayed;
-            any |= strayed;
+            self.paths[0][point] = start.extend(margin).into();
         }
-        any
     }
 
-    /// Whether one of these points has just got a new path.
-    #[inline(always)]
-    pub(super) fn has_strayed(&self, points: &[u32]) -> bool {
-        points.iter().any(|&point| self.strayed[point as usize])
+    /// What has happened to it after the look with this number.
+    pub(super) fn since(&self, look: u32) -> Since<'_> {
+        Since { moving: self, look }
     }
 
     /// One point's way through the substep.
@@ -196,6 +212,35 @@ impl MovingSurface {
     /// Where a solid's outside is at a face.
     pub(super) fn face_outward(&self, triangle: u32) -> Option<Vec3> {
         self.normals.get(triangle as usize).copied()
+    }
+}
+
+/// A surface as a pair sees it that last searched it at an earlier look.
+#[derive(Clone, Copy)]
+pub(super) struct Since<'a> {
+    pub moving: &'a MovingSurface,
+    look: u32,
+}
+
+impl Since<'_> {
+    pub fn any_strayed(self) -> bool {
+        self.moving.any_renewed > self.look
+    }
+
+    #[inline(always)]
+    pub fn all_strayed(self) -> bool {
+        self.moving.all_renewed > self.look
+    }
+
+    #[inline(always)]
+    pub fn patch_has_strayed(self, patch: u32) -> bool {
+        self.moving.patches[patch as usize].renewed > self.look
+    }
+
+    /// Whether one of these points has got a new path.
+    #[inline(always)]
+    pub fn has_strayed(self, points: &[u32]) -> bool {
+        points.iter().any(|&point| self.moving.renewed[point as usize] > self.look)
     }
 }
 

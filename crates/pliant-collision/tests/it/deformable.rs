@@ -53,6 +53,7 @@ impl Body {
 
     fn travelling(mut self, travel: Vec3) -> Self {
         self.next = self.now.iter().map(|&point| point + travel).collect();
+        self.moving.begin_frame();
         self.follow(Simd::detect(), Window::of(0, 1));
         self
     }
@@ -207,6 +208,7 @@ proptest! {
         for simd in Simd::available() {
             let wavy = |point: Vec3| point + Vec3::new(0.03, 0.01 * (9.0 * point.x + 5.0 * point.z + 0.3).sin(), 0.02);
             let mut bodies = [Body::sheet(8).placed(wavy), Body::sheet(9)];
+            bodies.iter_mut().for_each(|body| body.moving.begin_frame());
             let mut strides = [vec![Vec3::new(0.02, 0.0, 0.01); 64], vec![Vec3::ZERO; 81]];
             let (mut pair, mut all) = (SurfacePair::default(), Vec::new());
             for (substep, kicks) in kicks.chunks(10).enumerate() {

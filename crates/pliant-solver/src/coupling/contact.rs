@@ -10,6 +10,8 @@
 //!
 //! A rigid row has `γ = 0`. An implicit spring `k` with damping `c` has `γ = 1 / (h (h k + c))` (Catto, "Soft
 //! Constraints", 2011). Friction takes all of the sliding speed if `μs λ` is enough for that, and else acts with `μd λ`.
+//!
+//! Between two looks of the narrow phase a row keeps its anchors and its normal, and follows its gap along that normal.
 
 use glam::Vec3;
 use pliant_geometry::math;
@@ -25,6 +27,9 @@ const BOUNCE_SPEED: f32 = 1.0;
 /// A row's impulse is carried into the next substep once it has pushed in this many in a row. An impact is over by
 /// then: applied a second time, it would throw the two sides apart.
 const SETTLED_SUBSTEPS: u8 = 3;
+
+/// A smaller impulse, in N·s, is not carried, so that none decays into the denormals.
+const LEAST_IMPULSE: f32 = 1e-25;
 
 /// Marks the key of a spring's row. The rigid row behind it has the plain key.
 const SPRING_KEY: u64 = 1 << 63;
@@ -83,6 +88,10 @@ pub struct ContactRow {
     target: f32,
     /// The least target, which an impact keeps for the rest of its substep.
     bounce: f32,
+    /// The gap, less the anchors' travel along the normal.
+    offset: f32,
+    /// The overlap at which a rigid row begins to push.
+    give: f32,
     softness: f32,
     mass: f32,
     sliding_mass: f32,
@@ -119,13 +128,50 @@ impl ContactRow {
         self.push > 0.0
     }
 
-    /// How much faster, in m/s, the sides must part to keep it. A spring asks for nothing.
-    pub fn lacking_speed(&self, sides: &Sides) -> f32 {
-        if self.softness > 0.0 { 0.0 } else { self.target - self.normal.dot(sides.velocity(&self.anchors)) }
+    /// The gap, in metres, that it will have after a substep of `h` seconds at the present velocities.
+    #[inline]
+    pub fn next_gap(&self, sides: &Sides, h: f32) -> f32 {
+        self.offset + self.normal.dot(sides.travel(&self.anchors) + sides.velocity(&self.anchors) * h)
     }
 
-    /// Returns by how much the normal speed changed.
+    /// Sets the masses. `false` if nothing there can move.
     #[inline]
+    fn weigh(&mut self, sides: &Sides) -> bool {
+        let along = sides.inverse_mass(&self.anchors, self.normal);
+        // One mass for every direction of sliding keeps friction opposed to it.
+        let across = if sides.is_isotropic() {
+            along
+        } else {
+            let (first, second) = math::tangents(self.normal);
+            math::max(sides.inverse_mass(&self.anchors, first), sides.inverse_mass(&self.anchors, second))
+        };
+        let invert = |inverse: f32| if inverse > 0.0 { 1.0 / inverse } else { 0.0 };
+        (self.mass, self.sliding_mass) = (invert(along + self.softness), invert(across));
+        along > 0.0 && self.mass > 0.0
+    }
+
+    /// Sets the target, given the `gap` now and the `still_gap` that the substep would end with at no normal speed.
+    #[inline(always)]
+    fn aim(&mut self, sides: &Sides, law: &ContactLaw, [gap, still_gap]: [f32; 2], h: f32) {
+        if let Some(spring) = law.spring.filter(|_| self.softness > 0.0) {
+            // Across a gap that will not close, the damper would push already.
+            let gain = if still_gap > 0.0 { h * spring.stiffness } else { h * spring.stiffness + spring.damping };
+            self.target = -spring.stiffness * still_gap / gain;
+            return;
+        }
+        if law.restitution > 0.0 && self.age == 0 {
+            let speed = self.normal.dot(sides.velocity(&self.anchors));
+            if speed < -BOUNCE_SPEED && still_gap + h * speed < 0.0 {
+                self.bounce = math::max(-law.restitution * speed, self.bounce);
+            }
+        }
+        let overlap = math::max(-gap - self.give, 0.0);
+        let wanted = math::min(RECOVERY * overlap, law.escape_speed * h) - overlap - self.give;
+        self.target = math::max((wanted - still_gap) / h, self.bounce);
+    }
+
+    /// Returns the square of the speed by which it corrected its anchors.
+    #[inline(always)]
     fn solve(&mut self, sides: &mut Sides, law: &ContactLaw) -> f32 {
         let velocity = sides.velocity(&self.anchors);
         let speed = self.normal.dot(velocity);
@@ -138,18 +184,18 @@ impl ContactRow {
         if needed > limit * limit {
             friction *= law.dynamic_friction * push / needed.sqrt();
         }
-        let change = push - self.push;
-        sides.push(&self.anchors, self.normal * change + (friction - self.friction));
+        let change = self.normal * (push - self.push) + (friction - self.friction);
+        sides.push(&self.anchors, change);
         (self.push, self.friction) = (push, friction);
-        change.abs() / self.mass
+        (change * (1.0 / self.mass)).length_squared()
     }
 }
 
 /// The contacts of one pair. Their impulses are state.
 ///
-/// A substep is [`warm_start`](Self::warm_start) before the interiors. After them it is [`prepare`](Self::prepare) for
-/// every pair, [`replace`](Self::replace) for every pair, and [`solve`](Self::solve) as often as needed; these three
-/// may be repeated.
+/// A substep is [`warm_start`](Self::warm_start) before the interiors. After them, the old rows [`advance`](Self::advance);
+/// or every pair that has new contacts does [`prepare`](Self::prepare) and then [`replace`](Self::replace), which may be
+/// repeated. Last, they [`solve`](Self::solve) as often as needed.
 #[derive(Clone, Debug, Default)]
 pub struct ContactRows {
     rows: Vec<ContactRow>,
@@ -179,66 +225,83 @@ impl ContactRows {
     /// Begins a substep of `h` seconds with the share `carried` of the forces that have lasted.
     pub fn warm_start(&mut self, sides: &mut Sides, carried: f32, h: f32) {
         let scale = carried * h / std::mem::replace(&mut self.h, h);
-        self.rows.retain_mut(|row| {
-            if !row.is_loaded() {
-                return false;
-            }
-            (row.age, row.bounce) = ((row.age + 1).min(SETTLED_SUBSTEPS), f32::MIN);
-            let scale = if row.age == SETTLED_SUBSTEPS { scale } else { 0.0 };
-            (row.push, row.friction) = (row.push * scale, row.friction * scale);
-            if row.is_loaded() {
+        for row in &mut self.rows {
+            row.age = if row.is_loaded() { (row.age + 1).min(SETTLED_SUBSTEPS) } else { 0 };
+            row.bounce = f32::MIN;
+            if row.age == SETTLED_SUBSTEPS && row.push * scale > LEAST_IMPULSE {
+                (row.push, row.friction) = (row.push * scale, row.friction * scale);
                 sides.load(&row.anchors, row.impulse());
+            } else {
+                (row.push, row.friction) = (0.0, Vec3::ZERO);
             }
-            true
-        });
+        }
+    }
+
+    /// Takes the rows on to this substep. They must have been prepared in this frame.
+    pub fn advance(&mut self, sides: &Sides, law: &ContactLaw) {
+        let stiff = sides.has_stiff_side();
+        for row in &mut self.rows {
+            if stiff {
+                row.weigh(sides);
+            }
+            let gap = row.offset + row.normal.dot(sides.travel(&row.anchors));
+            row.aim(sides, law, [gap; 2], self.h);
+        }
     }
 
     /// Makes rows for these meetings, which inherit impulses by key. It changes no velocity.
-    pub fn prepare(&mut self, sides: &Sides, law: &ContactLaw, meetings: impl Iterator<Item = Meeting>) {
+    pub fn prepare(&mut self, sides: &Sides, law: &ContactLaw, meetings: &[Meeting]) {
         self.index.clear();
-        self.index.extend(self.rows.iter().zip(0..).map(|(row, index)| (row.key, index)));
+        let remembered = self.rows.iter().zip(0..).filter(|(row, _)| row.is_loaded() || row.age > 0);
+        self.index.extend(remembered.map(|(row, index)| (row.key, index)));
         self.index.sort_unstable();
         self.prepared.clear();
         let h = self.h;
-        for (meeting, index) in meetings.zip(0..) {
-            let Some(row) = bare_row(sides, &meeting, index) else { continue };
-            let speed = row.normal.dot(sides.velocity(&row.anchors));
-            // The gap that the substep would end with at no normal speed.
-            let still_gap = meeting.next_gap - h * speed;
-            let give = if law.spring.is_some() { meeting.give } else { 0.0 };
-            if give.is_finite() {
-                let overlap = math::max(-meeting.gap - give, 0.0);
-                let wanted = math::min(RECOVERY * overlap, law.escape_speed * h) - overlap - give;
-                let bounces = law.restitution > 0.0 && meeting.next_gap < 0.0 && speed < -BOUNCE_SPEED;
-                let bounce = if bounces { -law.restitution * speed } else { f32::MIN };
-                self.adopt(ContactRow { target: (wanted - still_gap) / h, bounce, ..row });
+        for (meeting, index) in meetings.iter().zip(0..) {
+            let Meeting { key, anchors, normal, .. } = *meeting;
+            let still_gap = meeting.next_gap - h * normal.dot(sides.velocity(&anchors));
+            let row = ContactRow {
+                key,
+                anchors,
+                normal,
+                push: 0.0,
+                friction: Vec3::ZERO,
+                target: 0.0,
+                bounce: f32::MIN,
+                offset: still_gap - normal.dot(sides.travel(&anchors)),
+                give: if law.spring.is_some() { meeting.give } else { 0.0 },
+                softness: 0.0,
+                mass: 0.0,
+                sliding_mass: 0.0,
+                meeting: index,
+                age: 0,
+            };
+            if row.give.is_finite() {
+                self.adopt(row, sides, law, [meeting.gap, still_gap]);
             }
             if let Some(spring) = law.spring.filter(|_| meeting.share > 0.0) {
-                let gain = h * spring.stiffness + spring.damping;
-                let softness = 1.0 / (h * gain * meeting.share);
-                let (target, mass) = (-spring.stiffness * still_gap / gain, 1.0 / (1.0 / row.mass + softness));
-                if mass > 0.0 {
-                    self.adopt(ContactRow { key: row.key | SPRING_KEY, target, softness, mass, ..row });
-                }
+                let softness = 1.0 / (h * (h * spring.stiffness + spring.damping) * meeting.share);
+                let softness = math::max(softness, f32::MIN_POSITIVE);
+                self.adopt(ContactRow { key: key | SPRING_KEY, softness, ..row }, sides, law, [meeting.gap, still_gap]);
             }
         }
     }
 
     #[inline]
-    fn adopt(&mut self, mut row: ContactRow) {
+    fn adopt(&mut self, mut row: ContactRow, sides: &Sides, law: &ContactLaw, gaps: [f32; 2]) {
+        if !row.weigh(sides) {
+            return;
+        }
         if let Ok(found) = self.index.binary_search_by_key(&row.key, |&(key, _)| key) {
             let old = &self.rows[self.index[found].1 as usize];
             if old.normal.dot(row.normal) > 0.0 {
                 let impulse = old.impulse();
                 row.push = math::max(impulse.dot(row.normal), 0.0);
                 row.friction = if row.is_loaded() { impulse - row.normal * row.push } else { Vec3::ZERO };
-                row.age = old.age;
-                if old.age > 0 || old.is_loaded() {
-                    row.bounce = old.bounce;
-                }
+                (row.age, row.bounce) = (old.age, old.bounce);
             }
         }
-        row.target = math::max(row.target, row.bounce);
+        row.aim(sides, law, gaps, self.h);
         self.prepared.push(row);
     }
 
@@ -249,41 +312,13 @@ impl ContactRows {
         self.rows.iter().filter(|row| row.is_loaded()).for_each(|row| sides.push(&row.anchors, row.impulse()));
     }
 
-    /// Corrects each row once, last first if `backwards`. Returns the greatest change of a normal speed, in m/s.
+    /// Corrects each row once, last first if `backwards`. Returns the greatest correction, in m/s.
     pub fn solve(&mut self, sides: &mut Sides, law: &ContactLaw, backwards: bool) -> f32 {
         let (count, mut greatest) = (self.rows.len(), 0.0);
         for index in 0..count {
             let row = &mut self.rows[if backwards { count - 1 - index } else { index }];
             greatest = math::max(row.solve(sides, law), greatest);
         }
-        greatest
+        greatest.sqrt()
     }
-}
-
-/// A rigid row with no target or impulse; `None` if nothing there can move.
-#[inline]
-fn bare_row(sides: &Sides, meeting: &Meeting, index: u32) -> Option<ContactRow> {
-    let Meeting { key, anchors, normal, .. } = *meeting;
-    let along = sides.inverse_mass(&anchors, normal);
-    // One mass for every direction of sliding keeps friction opposed to it.
-    let across = if sides.is_isotropic() {
-        along
-    } else {
-        let (first, second) = math::tangents(normal);
-        math::max(sides.inverse_mass(&anchors, first), sides.inverse_mass(&anchors, second))
-    };
-    (along > 0.0).then(|| ContactRow {
-        key,
-        anchors,
-        normal,
-        push: 0.0,
-        friction: Vec3::ZERO,
-        target: 0.0,
-        bounce: f32::MIN,
-        softness: 0.0,
-        mass: 1.0 / along,
-        sliding_mass: if across > 0.0 { 1.0 / across } else { 0.0 },
-        meeting: index,
-        age: 0,
-    })
 }

@@ -1,6 +1,6 @@
 //! What a row pushes on.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec4};
 use pliant_simd::Row;
 
 use crate::ParticlesMut;
@@ -77,6 +77,11 @@ impl Anchor {
         self.particles().fold(Vec3::ZERO, |sum, (particle, weight)| sum + value(particle) * weight)
     }
 
+    #[inline(always)]
+    fn blend_rows(&self, rows: &[Row]) -> Vec3 {
+        self.particles().fold(Vec4::ZERO, |sum, (at, weight)| sum + Vec4::from(rows[at as usize]) * weight).truncate()
+    }
+
     /// The offset from a body's centre, in metres; zero on particles.
     pub fn arm(&self) -> Vec3 {
         self.arm
@@ -90,6 +95,8 @@ struct Rigid {
     spin: Vec3,
     inverse_mass: Vec3,
     inverse_inertia: Mat3,
+    /// How far it has moved and turned in this frame.
+    travel: [Vec3; 2],
     /// The impulse and the angular impulse that it has taken.
     taken: [Vec3; 2],
 }
@@ -121,15 +128,26 @@ impl<'a> Side<'a> {
             Mover::Prescribed { velocity, angular_velocity } => (velocity, angular_velocity, Vec3::ZERO, Mat3::ZERO),
             _ => return Self::Still,
         };
-        Self::Rigid(Rigid { velocity, spin, inverse_mass, inverse_inertia, taken: [Vec3::ZERO; 2] })
+        let travel =
+            if let Mover::Body(body) = mover { [bodies.shift(body), bodies.sweep(body)] } else { [Vec3::ZERO; 2] };
+        Self::Rigid(Rigid { velocity, spin, inverse_mass, inverse_inertia, travel, taken: [Vec3::ZERO; 2] })
     }
 
     #[inline(always)]
     fn velocity(&self, anchor: &Anchor) -> Vec3 {
         match self {
-            Self::Particles(particles) => anchor.blend(|particle| xyz(particles.velocities[particle as usize])),
+            Self::Particles(particles) => anchor.blend_rows(particles.velocities),
             Self::Stiff(_, response) => anchor.blend(|particle| response.velocity(particle)),
             Self::Rigid(rigid) => rigid.velocity + rigid.spin.cross(anchor.arm),
+            Self::Still => Vec3::ZERO,
+        }
+    }
+
+    #[inline(always)]
+    fn travel(&self, anchor: &Anchor) -> Vec3 {
+        match self {
+            Self::Particles(particles) | Self::Stiff(particles, _) => anchor.blend_rows(particles.positions),
+            Self::Rigid(rigid) => rigid.travel[0] + rigid.travel[1].cross(anchor.arm),
             Self::Still => Vec3::ZERO,
         }
     }
@@ -170,7 +188,7 @@ impl<'a> Side<'a> {
                         weight * particles.positions[particle as usize][3],
                         &mut particles.velocities[particle as usize],
                     );
-                    *row = [row[0] + impulse.x * gain, row[1] + impulse.y * gain, row[2] + impulse.z * gain, row[3]];
+                    *row = (Vec4::from(*row) + impulse.extend(0.0) * gain).into();
                 }
             }
             Self::Rigid(rigid) => {
@@ -198,6 +216,18 @@ impl Sides<'_> {
     #[inline(always)]
     pub fn velocity(&self, [a, b]: &[Anchor; 2]) -> Vec3 {
         self.sides[0].velocity(a) - self.sides[self.second].velocity(b)
+    }
+
+    /// The sum of that velocity over the frame so far, in metres, plus a constant. Prescribed motion does not count.
+    #[inline(always)]
+    pub fn travel(&self, [a, b]: &[Anchor; 2]) -> Vec3 {
+        self.sides[0].travel(a) - self.sides[self.second].travel(b)
+    }
+
+    /// Whether a side is a stiff body, whose answer to an impulse changes from substep to substep.
+    #[inline]
+    pub fn has_stiff_side(&self) -> bool {
+        self.sides.iter().any(|side| matches!(side, Side::Stiff(..)))
     }
 
     /// How much that velocity changes along a unit `direction` for each unit of impulse along it, in 1/kg.
@@ -274,9 +304,4 @@ impl<S: ParticleSet> Movers<'_, S> {
         }
         outcome
     }
-}
-
-#[inline(always)]
-fn xyz([x, y, z, _]: Row) -> Vec3 {
-    Vec3::new(x, y, z)
 }

@@ -147,6 +147,8 @@ impl Obstacles {
     }
 
     /// Changes velocities so that no particle enters an obstacle in the substep that begins `time` seconds into the frame.
+    ///
+    /// It may be repeated after other rows, and [`tally`](Self::tally) must follow the last time.
     pub fn solve(&mut self, cpu: Cpu, particles: &mut ParticlesMut, time: f32) {
         if self.near.is_empty() {
             return;
@@ -173,6 +175,10 @@ impl Obstacles {
                 );
             },
         );
+    }
+
+    /// Adds what the substep's last [`solve`](Self::solve) did to each obstacle's [`Touch`].
+    pub fn tally(&mut self) {
         for (index, obstacle) in self.near.iter_mut().enumerate() {
             obstacle.touch.mass = 0.0;
             self.shards.iter().for_each(|shard| shard.tallies[index].add_to(&mut obstacle.touch));

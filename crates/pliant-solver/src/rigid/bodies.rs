@@ -157,6 +157,12 @@ impl Bodies {
         vector(self.motions[body.get()][SHIFT])
     }
 
+    /// The sum of its angular velocity times the substep since the frame began, in radians.
+    #[inline]
+    pub fn sweep(&self, body: BodyIndex) -> Vec3 {
+        vector(self.motions[body.get()][SWEEP])
+    }
+
     /// How it has turned about its centre since the frame began.
     #[inline]
     pub fn turned(&self, body: BodyIndex) -> Quat {

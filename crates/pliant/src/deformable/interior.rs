@@ -105,14 +105,12 @@ impl Interior {
 
     /// The user's colliding element of one of the [`triangles`](Self::triangles).
     #[inline]
-    #[expect(dead_code, reason = "for contact rows")]
     pub fn element_of(&self, triangle: u32) -> u32 {
         self.element_point(triangle, [0.0; 3]).0
     }
 
     /// The particles that take a push on a weighted sum of any three, with their shares. Riders pass theirs on.
     #[inline]
-    #[expect(dead_code, reason = "for contact rows")]
     pub fn support(&self, particles @ [a, b, c]: [u32; 3], weights: [f32; 3]) -> [(u32, f32); 4] {
         match self {
             Self::Cloth(_) => [(a, weights[0]), (b, weights[1]), (c, weights[2]), (a, 0.0)],
@@ -128,7 +126,6 @@ impl Interior {
     }
 
     /// How it answers impulses from [`solve`](Self::solve) to [`finish_substep`](Self::finish_substep), if it is stiff.
-    #[expect(dead_code, reason = "for contact rows")]
     pub fn response_mut(&mut self) -> Option<&mut Response> {
         self.elastic_mut()?.response_mut()
     }

@@ -10,8 +10,10 @@ mod trigger;
 mod view;
 
 use glam::{DVec3, Vec3};
+use pliant_solver::coupling::ParticleSet;
+use pliant_solver::elastic::Response;
 use pliant_solver::obstacle::Obstacles;
-use pliant_solver::{Particles, Spans};
+use pliant_solver::{Particles, ParticlesMut, Spans};
 
 pub(crate) use self::interior::Interior;
 pub use self::load::Spot;
@@ -21,6 +23,7 @@ pub(crate) use self::trigger::test_triggers;
 pub use self::view::{DeformableMut, DeformableRef, Space};
 use crate::actor::{Actor, component};
 use crate::collider::{Collider, ColliderId};
+use crate::contact::Boundary;
 use crate::error::Result;
 use crate::hash::Digest;
 use crate::{ActorId, Actors, Attributes, Error, FilterData, FilterObject, MaterialId, Pose, World, check};
@@ -57,6 +60,7 @@ pub(crate) struct Deformable {
     pub skin: f32,
     /// The ranges of its positions and velocities.
     pub spans: Spans,
+    pub boundary: Boundary,
     pub obstacles: Obstacles,
     /// For each of the obstacles, its pair's place among the active ones.
     obstacle_pairs: Vec<usize>,
@@ -210,7 +214,7 @@ impl Placement {
 
         interior.carry_riders(&mut particles.rows_mut());
 
-        let kind = interior.kind();
+        let (kind, boundary) = (interior.kind(), Boundary::new(&interior, rest_positions, &mut world.actors));
         let actor = world.actors.spawn(kind, (Home(None),));
         let filter = FilterObject::new(Attributes::new(kind), self.filter);
         let mut deformable = Deformable {
@@ -225,6 +229,7 @@ impl Placement {
             pins: Vec::new(),
             interior,
             skin,
+            boundary,
             obstacles: Obstacles::default(),
             obstacle_pairs: Vec::new(),
             converged: true,
@@ -302,7 +307,14 @@ impl Deformable {
         for (particle, force) in self.forces.iter().copied().chain(self.obstacles.pushes()) {
             digest.numbers(&[particle]).vectors(&[force]);
         }
+        self.boundary.digest(digest);
         self.interior.digest(digest);
+    }
+}
+
+impl ParticleSet for Box<Deformable> {
+    fn coupled(&mut self) -> (ParticlesMut<'_>, Option<&mut Response>) {
+        (self.particles.rows_mut(), self.interior.response_mut())
     }
 }
 

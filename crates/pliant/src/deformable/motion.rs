@@ -172,6 +172,7 @@ impl Deformable {
     pub fn forget(&mut self) {
         self.interior.forget();
         self.obstacles.forget();
+        self.boundary.forget();
     }
 
     fn is_still(&self, touches: bool) -> bool {

@@ -16,6 +16,7 @@ use pliant_solver::rigid::{self, Bodies, BodyIndex, Contacts};
 pub(crate) use self::build::{Islands, build};
 pub(crate) use self::sleep::{sleep, wake, wake_touched};
 pub(crate) use self::substep::stage;
+use crate::contact::Encounters;
 use crate::deformable::Deformable;
 use crate::{ActorId, JointId};
 
@@ -41,6 +42,8 @@ pub(crate) struct Island {
     /// Its cloths and soft bodies, oldest first. They are lent to it, not copied.
     #[expect(clippy::vec_box, reason = "lending moves only a pointer")]
     pub deformables: Vec<Box<Deformable>>,
+    /// The contact of its deformables.
+    pub encounters: Encounters,
     pub contacts: Contacts,
     pub joints: rigid::Joints,
     /// Each of `contacts`: its place in `links`, and the number of the patch.

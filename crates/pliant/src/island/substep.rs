@@ -6,6 +6,7 @@ use pliant_schedule::Round;
 use pliant_solver::{Cpu, Substep};
 
 use super::Island;
+use crate::contact::{self, Encounters, Stage};
 use crate::joint::Joints;
 use crate::pair::Pairs;
 use crate::settings::Settings;
@@ -39,13 +40,15 @@ impl Island {
     }
 
     /// Tells each deformable of the static and kinematic shapes near it, and takes its wish for substeps.
-    fn gather_obstacles(&mut self, pairs: &Pairs, Actors { colliders, activity, .. }: &Actors, dt: f32) {
+    fn gather_obstacles(&mut self, pairs: &Pairs, actors: &Actors, dt: f32) {
         self.deformables.iter_mut().for_each(|deformable| deformable.clear_obstacles());
         for index in 0..if self.deformables.is_empty() { 0 } else { self.links.len() } {
             let (link, pair) = (self.links[index], &pairs.active[self.links[index].pair]);
             for (side, other) in [(0, 1), (1, 0)] {
-                if let Some(own) = link.deformables[side].filter(|_| !activity.is_simulated(pair.actors[other])) {
-                    let solid = colliders.solid(pair.colliders[other]);
+                if let Some(own) = link.deformables[side]
+                    && contact::is_obstacle(&self.deformables[own as usize], pair, side, actors)
+                {
+                    let solid = actors.colliders.solid(pair.colliders[other]);
                     let filters = pairs.element_filters.between(pair.actors[side], pair.actors[other]);
                     let exempt = filters.map(|filters| filters.particles()).unwrap_or_default();
                     let rate = self.deformables[own as usize].add_obstacle(link.pair, pair, solid, exempt, dt);
@@ -67,10 +70,11 @@ impl Island {
     }
 
     /// The impulses that the last substep ended with.
-    pub fn warm_start(&mut self, cpu: Cpu, _: &Round) {
+    pub fn warm_start(&mut self, cpu: Cpu, round: &Round) {
         self.contacts.warm_start(cpu, &mut self.bodies);
         self.joints.warm_start(&mut self.bodies);
         self.deformables.iter_mut().for_each(|deformable| deformable.warm_start(self.h));
+        self.with_encounters(cpu, round, Encounters::warm_start);
     }
 
     /// What holds each deformable together.
@@ -84,6 +88,17 @@ impl Island {
         self.contacts.solve(cpu, &mut self.bodies);
         let time = round.index() as f32 * self.h;
         self.deformables.iter_mut().for_each(|deformable| deformable.meet_obstacles(cpu, time));
+        self.with_encounters(cpu, round, Encounters::solve);
+        self.deformables.iter_mut().for_each(|deformable| deformable.obstacles.tally());
+    }
+
+    fn with_encounters(&mut self, cpu: Cpu, round: &Round, work: fn(&mut Encounters, &mut Stage)) {
+        let Self { encounters, deformables, bodies, origin, substeps, h, .. } = self;
+        if !encounters.is_empty() {
+            let (actors, pairs, substep) = (round.read(), round.read(), Substep { index: round.index(), h: *h });
+            let (origin, substeps) = (*origin, *substeps);
+            work(encounters, &mut Stage { cpu, actors, pairs, deformables, bodies, origin, substep, substeps });
+        }
     }
 
     /// Velocities move positions.

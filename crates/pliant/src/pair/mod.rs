@@ -7,6 +7,7 @@ mod report;
 mod table;
 
 use glam::Vec3;
+use pliant_solver::coupling::ContactRows;
 
 pub use self::filtering::Explanation;
 pub(crate) use self::filtering::find;
@@ -40,6 +41,8 @@ pub(crate) struct Pair {
     pub points: Vec<ContactPoint>,
     /// The mass of the particles that lie on an obstacle, in kg.
     pub touching_mass: f32,
+    /// The rows of a pair with a deformable, if it has needed any.
+    pub rows: Option<Box<ContactRows>>,
     /// The contact of two solids.
     pub rigid: Rigid,
 }
@@ -71,6 +74,7 @@ impl Pair {
         (self.linked, self.touching, self.reported, self.force) = (false, false, false, Vec3::ZERO);
         self.touching_mass = 0.0;
         self.points.clear();
+        self.rows.iter_mut().for_each(|rows| rows.clear());
         self.rigid.patches.clear();
         self.rigid = Rigid { patches: std::mem::take(&mut self.rigid.patches), ..Rigid::default() };
     }
@@ -81,5 +85,6 @@ impl Pair {
         digest.numbers(&self.serials).numbers(&states).numbers(&[self.verdict.flags().bits()]);
         digest.numbers(&[static_friction, dynamic_friction, restitution, damping, self.touching_mass]);
         self.rigid.patches.iter().for_each(|patch| patch.digest(digest));
+        self.rows.iter().for_each(|rows| digest.rows(rows));
     }
 }

@@ -39,7 +39,8 @@ pub(crate) fn narrow(context: &Context) {
             match colliders.solids(pair.colliders) {
                 Some(solids) if pair.has(PairFlags::TRIGGER) => pair.touching = !pair.reported && is_crossed(solids),
                 Some(solids) => pair.update(solids, scratch),
-                None => pair.linked = pair.has(PairFlags::SOLVE_CONTACTS),
+                // A deformable's touches are found in its island, even if they are only reported.
+                None => pair.linked = pair.verdict.flags() != PairFlags::NONE && !pair.has(PairFlags::TRIGGER),
             }
         }
     });

@@ -65,9 +65,9 @@ impl Pairs {
         verdict: Verdict,
         material: CombinedMaterial,
     ) {
-        let (points, rigid) = match self.spare.pop() {
-            Some(spare) => (spare.points, spare.rigid),
-            None => (Vec::new(), Rigid { patches: Vec::with_capacity(1), ..Rigid::default() }),
+        let (points, rows, rigid) = match self.spare.pop() {
+            Some(spare) => (spare.points, spare.rows, spare.rigid),
+            None => (Vec::new(), None, Rigid { patches: Vec::with_capacity(1), ..Rigid::default() }),
         };
         self.put(Pair {
             colliders: ids,
@@ -81,6 +81,7 @@ impl Pairs {
             force: Vec3::ZERO,
             points,
             touching_mass: 0.0,
+            rows,
             rigid,
         });
     }

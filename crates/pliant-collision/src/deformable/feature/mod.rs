@@ -63,6 +63,8 @@ pub(super) struct Clearance {
     pub thickness: f32,
     /// How much further apart they are still reported, since other contacts may yet push them together.
     pub slack: f32,
+    /// Differences below this do not matter.
+    pub tolerance: f32,
     /// How far one may be behind a solid's surface and still be pushed back.
     pub depth: f32,
 }
@@ -71,10 +73,14 @@ impl Clearance {
     /// Slack, as a share of the thickness.
     const THICKNESS_SLACK: f32 = 0.5;
     /// More slack, as a share of the depth: all that solids have.
-    const DEPTH_SLACK: f32 = 0.1;
+    const DEPTH_SLACK: f32 = 0.4;
+    /// The tolerance that solids have, as a share of the depth.
+    const DEPTH_TOLERANCE: f32 = 0.1;
 
     pub fn new(thickness: f32, depth: f32) -> Self {
-        Self { thickness, slack: Self::THICKNESS_SLACK * thickness + Self::DEPTH_SLACK * depth, depth }
+        let least = Self::THICKNESS_SLACK * thickness;
+        let (slack, tolerance) = (least + Self::DEPTH_SLACK * depth, least + Self::DEPTH_TOLERANCE * depth);
+        Self { thickness, slack, tolerance, depth }
     }
 
     /// Features further apart than this make no contact.

@@ -43,7 +43,7 @@ impl<F: Fn(u32) -> [Path; 3]> VertexQuery<'_, F> {
         for face in faces.clone() {
             let Some(touch) = self.touch(face) else { continue };
             let behind = -(touch.gap + self.clearance.thickness);
-            if behind > self.clearance.slack && self.has_a_nearer_way_out(face, &touch, faces.clone()) {
+            if behind > self.clearance.tolerance && self.has_a_nearer_way_out(face, &touch, faces.clone()) {
                 continue;
             }
             match found[..count].iter_mut().find(|(_, other)| other.normal.dot(touch.normal) > SAME_NORMAL) {
@@ -127,7 +127,7 @@ pub(in crate::deformable) fn edge_touch(
     // Close to the end of a solid's edge, the way out is past that end.
     let [a, b, c, d] = touch.weights;
     let to_ends = [math::min(a, b) * first.length(), math::min(c, d) * second.length()];
-    let past_an_end = (0..2).any(|edge| outwards[edge].is_some() && -height > to_ends[edge] + clearance.slack);
+    let past_an_end = (0..2).any(|edge| outwards[edge].is_some() && -height > to_ends[edge] + clearance.tolerance);
     (!past_an_end).then_some(touch)
 }
 

@@ -12,7 +12,7 @@ use super::contact::{Exempt, Feature, Meeting, SurfaceContact};
 use super::feature::distance::{Quad, Sweep};
 use super::feature::signed::{VertexQuery, edge_touch};
 use super::feature::{Clearance, Path, Touch};
-use super::moving::MovingSurface;
+use super::moving::{MovingSurface, Since};
 
 const MEETINGS: [Meeting; 3] = [Meeting::VertexFace, Meeting::FaceVertex, Meeting::EdgeEdge];
 
@@ -38,13 +38,15 @@ struct Candidate {
     thickness: f32,
 }
 
-/// The features of two surfaces that may touch during a window. It is a cache: a new window starts it afresh.
+/// The features of two surfaces that may touch during a window. It is a cache: a new frame starts it afresh.
 ///
 /// Every method takes the same two surfaces, or the same one twice for self-collision.
 #[derive(Clone, Debug, Default)]
 pub struct SurfacePair {
     /// For each kind of meeting.
     candidates: [Vec<Candidate>; 3],
+    /// The look at each surface that they stem from.
+    looks: [u32; 2],
     patches: Vec<[u32; 2]>,
     boxed: [Vec<Candidate>; 3],
     screened: Vec<Candidate>,
@@ -59,13 +61,25 @@ struct Sides<'a> {
 }
 
 impl SurfacePair {
-    /// Searches again around the points that have got new paths. Call it after each [`MovingSurface::follow`].
+    /// Forgets all candidates. It may then serve any two surfaces.
+    pub fn begin_frame(&mut self) {
+        self.looks = [0; 2];
+    }
+
+    /// How far, in metres, the surfaces may move against each other before contacts that were not reported matter.
+    pub fn slack([a, b]: [&MovingSurface; 2]) -> f32 {
+        clearance(a, b).slack
+    }
+
+    /// Searches again around the points that have got new paths. Both surfaces must have been followed in this substep.
     pub fn update(&mut self, simd: Simd, [a, b]: [&MovingSurface; 2], exempt: Exempt<'_>) {
-        if !a.any_strayed && !b.any_strayed {
+        let since = [a.since(self.looks[0]), b.since(self.looks[1])];
+        self.looks = [a.looks, b.looks];
+        if !since.iter().any(|side| side.any_strayed()) {
             return;
         }
         let (own, clearance) = (std::ptr::eq(a, b), clearance(a, b));
-        let search = Search { a, b, own, reach: clearance.reach() };
+        let search = Search { a: since[0], b: since[1], own, reach: clearance.reach() };
         self.patches.clear();
         search.patch_pairs(&mut self.patches);
         self.boxed.iter_mut().for_each(Vec::clear);
@@ -73,10 +87,10 @@ impl SurfacePair {
 
         for meeting in MEETINGS {
             let (sides, candidates) = (Sides::new(meeting, a, b), &mut self.candidates[meeting as usize]);
-            if a.fresh {
+            if since.iter().any(|side| side.all_strayed()) {
                 candidates.clear();
             }
-            candidates.retain(|candidate| !sides.has_strayed(candidate));
+            candidates.retain(|candidate| !sides.has_strayed(candidate, since));
             self.screened.clear();
             let setup = Screen { first: &sides.first.paths, second: &sides.second.paths, ..sides.screen(search.reach) };
             screen(simd, setup, &self.boxed[meeting as usize], &mut self.screened);
@@ -114,7 +128,7 @@ impl SurfacePair {
     /// Solids report none: they find their way out again.
     pub fn crossings(&mut self, simd: Simd, [a, b]: [&MovingSurface; 2], mut report: impl FnMut([&[u32]; 2])) {
         let clearance = clearance(a, b);
-        if clearance.depth > 0.0 {
+        if clearance.depth > 0.0 || !(a.edges_collide && b.edges_collide) {
             return;
         }
         for meeting in MEETINGS {
@@ -155,9 +169,9 @@ impl<'a> Sides<'a> {
         candidate.points.split_at(if self.meeting == Meeting::EdgeEdge { 2 } else { 1 })
     }
 
-    fn has_strayed(&self, candidate: &Candidate) -> bool {
-        let (first, second) = self.split(candidate);
-        self.first.has_strayed(first) || self.second.has_strayed(second)
+    fn has_strayed(&self, candidate: &Candidate, since: [Since<'_>; 2]) -> bool {
+        let ((first, second), swapped) = (self.split(candidate), self.meeting == Meeting::FaceVertex);
+        since[usize::from(swapped)].has_strayed(first) || since[usize::from(!swapped)].has_strayed(second)
     }
 
     fn is_exempt(&self, candidate: &Candidate, exempt: Exempt<'_>) -> bool {

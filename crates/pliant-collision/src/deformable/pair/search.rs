@@ -8,7 +8,7 @@ use pliant_simd::{Block, LANES, Lanes, Mask, Row, Rows, Vec3, kernel};
 
 use super::Candidate;
 use crate::deformable::contact::Meeting;
-use crate::deformable::moving::{MovingSurface, PatchBounds};
+use crate::deformable::moving::{PatchBounds, Since};
 use crate::deformable::surface::Batch;
 
 /// Joined patches cannot touch while their normals span less than a half turn (Volino and Magnenat-Thalmann 1994).
@@ -18,8 +18,8 @@ const FLAT_SPAN: f32 = 2.6;
 /// The two surfaces of a search; the same one twice for self-collision.
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a> {
-    pub a: &'a MovingSurface,
-    pub b: &'a MovingSurface,
+    pub a: Since<'a>,
+    pub b: Since<'a>,
     pub own: bool,
     /// How close, in metres, features must come.
     pub reach: f32,
@@ -28,13 +28,14 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// Lists the pairs of patches that need a closer look.
     pub fn patch_pairs(&self, pairs: &mut Vec<[u32; 2]>) {
-        self.a.tree.overlapping_pairs(&self.b.tree, self.reach, |i, j| {
-            let (a, b) = (&self.a.patches[i as usize], &self.b.patches[j as usize]);
-            let strayed = (self.a.any_strayed && a.strayed) || (self.b.any_strayed && b.strayed);
+        let (first, second) = (self.a.moving, self.b.moving);
+        first.tree.overlapping_pairs(&second.tree, self.reach, |i, j| {
+            let (a, b) = (&first.patches[i as usize], &second.patches[j as usize]);
+            let strayed = self.a.patch_has_strayed(i) || self.b.patch_has_strayed(j);
             if !strayed || (self.own && i > j) || apart(&a.boxes, &b.boxes, self.reach) {
                 return;
             }
-            if !(self.own && self.a.surface.neighbors.of(i).contains(&j) && flat(a, b)) {
+            if !(self.own && first.surface.neighbors.of(i).contains(&j) && flat(a, b)) {
                 pairs.push([i, j]);
             }
         });
@@ -66,10 +67,11 @@ kernel!(
 #[inline(always)]
 fn feature_pairs_lanes<L: Lanes>(search: Search<'_>, patches: &[[u32; 2]], found: &mut [Vec<Candidate>; 3]) {
     let Search { a, b, own, reach } = search;
-    let all_edges = !a.surface.is_solid() && !b.surface.is_solid();
+    let (first, second) = (a.moving, b.moving);
+    let all_edges = !first.surface.is_solid() && !second.surface.is_solid();
     for &[i, j] in patches {
-        let (patch_a, patch_b) = (&a.surface.patches[i as usize], &b.surface.patches[j as usize]);
-        let (a, b) = (Side { moving: a, patch: i }, Side { moving: b, patch: j });
+        let (patch_a, patch_b) = (&first.surface.patches[i as usize], &second.surface.patches[j as usize]);
+        let (a, b) = (Side { since: a, patch: i }, Side { since: b, patch: j });
         let same = own && i == j;
         let matching = Matching { own, same: false, all_edges, reach };
         let faces = std::slice::from_ref;
@@ -79,15 +81,17 @@ fn feature_pairs_lanes<L: Lanes>(search: Search<'_>, patches: &[[u32; 2]], found
             let list = &mut found[if own { Meeting::VertexFace } else { Meeting::FaceVertex } as usize];
             matching.run::<L, 1, 3>((b, &patch_b.vertices), (a, faces(&patch_a.faces)), list);
         }
-        let list = &mut found[Meeting::EdgeEdge as usize];
-        Matching { same, ..matching }.run::<L, 2, 2>((a, &patch_a.edges), (b, &patch_b.edges), list);
+        if first.edges_collide && second.edges_collide {
+            let list = &mut found[Meeting::EdgeEdge as usize];
+            Matching { same, ..matching }.run::<L, 2, 2>((a, &patch_a.edges), (b, &patch_b.edges), list);
+        }
     }
 }
 
 /// One patch of one surface.
 #[derive(Clone, Copy)]
 struct Side<'a> {
-    moving: &'a MovingSurface,
+    since: Since<'a>,
     patch: u32,
 }
 
@@ -117,22 +121,22 @@ impl Matching {
         let (bounds_a, bounds_b) = (a.bounds(self.reach), b.bounds(self.reach));
         let mut others: [Option<(Boxes, u32)>; MOST_BATCHES] = [None, None, None];
         for batch_a in batches_a {
-            let boxes_a = Boxes::of::<L, A>(batch_a, &a.moving.paths);
+            let boxes_a = Boxes::of::<L, A>(batch_a, &a.since.moving.paths);
             let near_a = boxes_a.meeting::<L>(&bounds_b) & batch_a.used();
             if near_a == 0 {
                 continue;
             }
             for (batch_b, other) in batches_b.iter().zip(&mut others) {
                 if other.is_none() {
-                    let boxes = Boxes::of::<L, B>(batch_b, &b.moving.paths);
+                    let boxes = Boxes::of::<L, B>(batch_b, &b.since.moving.paths);
                     let near = boxes.meeting::<L>(&bounds_a) & batch_b.used();
                     *other = Some((boxes, near));
                 }
                 let Some((boxes_b, near_b @ 1..)) = other else { continue };
-                let strayed_b = strayed_lanes(b.moving, batch_b, *near_b);
+                let strayed_b = strayed_lanes(b.since, batch_b, *near_b);
                 for lane in lanes(near_a) {
                     let (points, number) = (batch_a.points_of(lane), batch_a.numbers()[lane]);
-                    let mut wanted = if a.moving.has_strayed(&points) { *near_b } else { strayed_b };
+                    let mut wanted = if a.since.has_strayed(&points) { *near_b } else { strayed_b };
                     if !self.all_edges && batch_a.sharp >> lane & 1 == 0 {
                         wanted &= batch_b.sharp;
                     }
@@ -156,17 +160,17 @@ impl Matching {
 impl Side<'_> {
     #[inline(always)]
     fn bounds(self, reach: f32) -> [Aabb; 2] {
-        let [start, end] = self.moving.patches[self.patch as usize].boxes;
+        let [start, end] = self.since.moving.patches[self.patch as usize].boxes;
         [start.expanded(reach), end.expanded(reach)]
     }
 }
 
 #[inline(always)]
-fn strayed_lanes<const N: usize>(moving: &MovingSurface, batch: &Batch<N>, among: u32) -> u32 {
-    if moving.fresh {
+fn strayed_lanes<const N: usize>(since: Since<'_>, batch: &Batch<N>, among: u32) -> u32 {
+    if since.all_strayed() {
         return among;
     }
-    lanes(among).map(|lane| u32::from(moving.has_strayed(&batch.points_of(lane))) << lane).sum()
+    lanes(among).map(|lane| u32::from(since.has_strayed(&batch.points_of(lane))) << lane).sum()
 }
 
 /// The places of the bits that are set.

@@ -6,7 +6,7 @@ use pliant_geometry::{Aabb, Shape, ShapeKind, math};
 use super::Encounter;
 use crate::deformable::contact::{Feature, SurfaceContact};
 use crate::deformable::feature::distance::{Probe, Sweep};
-use crate::deformable::feature::{Path, Touch};
+use crate::deformable::feature::{Clearance, Path, Touch};
 use crate::signed_distance;
 
 /// A point's way through a convex shape's frame.
@@ -51,15 +51,15 @@ impl Encounter<'_> {
         let (now, next) =
             (rigid.now.inverse_transform_point(world.now), rigid.next.inverse_transform_point(world.next));
         let sweep = PointSweep { shape: rigid.shape, path: Path { now, next } };
-        let (thickness, slack) = (self.clearance.thickness, self.clearance.slack);
+        let Clearance { thickness, slack, tolerance, .. } = self.clearance;
         let start = sweep.probe(0.0);
         if math::min(start.distance, sweep.least_room(&start)) > thickness + slack {
             return None;
         }
-        let probe = if now.distance_squared(next) < slack * slack {
+        let probe = if now.distance_squared(next) < tolerance * tolerance {
             start
         } else {
-            sweep.first_hit(start, math::min(start.distance, thickness), slack).unwrap_or_else(|| sweep.probe(1.0))
+            sweep.first_hit(start, math::min(start.distance, thickness), tolerance).unwrap_or_else(|| sweep.probe(1.0))
         };
         let (gap, next_gap) = (start.distance - thickness, sweep.least_room(&probe) - thickness);
         if math::min(gap, next_gap) > slack || !self.collides(Feature::Vertex(vertex)) {

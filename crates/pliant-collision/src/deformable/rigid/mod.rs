@@ -78,6 +78,11 @@ impl ShapePair {
         self.outline.contacts(&encounter, &mut self.faces, contacts);
     }
 
+    /// How far, in metres, the two may move against each other before contacts that were not reported matter.
+    pub fn slack(moving: &MovingSurface, shape: &Shape) -> f32 {
+        clearance(moving, shape).slack
+    }
+
     /// Whether `shape` is so smooth and large that only the surface's vertices can touch it.
     pub fn vertices_suffice(moving: &MovingSurface, shape: &Shape) -> bool {
         let edge = moving.surface.longest_edge;
@@ -92,23 +97,24 @@ impl ShapePair {
     }
 }
 
+fn clearance(moving: &MovingSurface, shape: &Shape) -> Clearance {
+    let surface = &moving.surface;
+    let own = surface.depth.unwrap_or(DEPTH_SHARE * surface.edge_length());
+    let depth = match shape.kind() {
+        ShapeKind::TriangleMesh(_) | ShapeKind::Plane => surface.depth.unwrap_or(0.0),
+        ShapeKind::Sphere { .. } | ShapeKind::Capsule { .. } if !surface.is_solid() => 0.0,
+        _ => math::min(own, DEPTH_SHARE * shape.inner_radius()),
+    };
+    Clearance::new(moving.skin, depth)
+}
+
 impl<'a> Encounter<'a> {
     fn new(moving: &'a MovingSurface, mut rigid: MovingShape<'a>, exempt: Exempt<'a>) -> Self {
         if matches!(rigid.shape.kind(), ShapeKind::Sphere { .. }) {
             // Its spin changes no distance, and would only bend the paths seen from it.
             (rigid.now.rotation, rigid.next.rotation) = (Mat3::IDENTITY, Mat3::IDENTITY);
         }
-        let surface = &moving.surface;
-        let depth = match rigid.shape.kind() {
-            ShapeKind::TriangleMesh(_) => surface.depth.unwrap_or(0.0),
-            shape_kind => {
-                let own = surface.depth.unwrap_or(DEPTH_SHARE * surface.edge_length());
-                let cornered = matches!(shape_kind, ShapeKind::Cuboid { .. } | ShapeKind::ConvexHull(_));
-                let shape = DEPTH_SHARE * rigid.shape.inner_radius();
-                if cornered || surface.is_solid() { math::min(own, shape) } else { 0.0 }
-            }
-        };
-        Self { moving, rigid, exempt, clearance: Clearance::new(moving.skin, depth) }
+        Self { moving, rigid, exempt, clearance: clearance(moving, rigid.shape) }
     }
 
     /// What a box of the surface's frame covers, in the shape's, during the substep.

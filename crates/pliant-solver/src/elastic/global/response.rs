@@ -64,6 +64,13 @@ impl Response {
         point.velocity + point.impulse * point.compliance + self.motion.at(point.arm)
     }
 
+    /// Adds to a copy of the particles' velocities what the impulses so far will do to them.
+    pub fn add_changes(&self, velocities: &mut [Row]) {
+        for (velocity, point) in velocities.iter_mut().zip(&self.points) {
+            *velocity = row(xyz(*velocity) + point.impulse * point.compliance + self.motion.at(point.arm));
+        }
+    }
+
     /// Applies an impulse, in N·s, to a particle.
     #[inline]
     pub fn apply(&mut self, particle: u32, impulse: Vec3) {

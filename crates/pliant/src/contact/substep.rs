@@ -1,0 +1,202 @@
+//! An island's encounters in one substep.
+
+use glam::DVec3;
+use pliant_collision::deformable::Window;
+use pliant_solver::coupling::Movers;
+use pliant_solver::rigid::Bodies;
+use pliant_solver::{Cpu, Substep};
+
+use super::Encounters;
+use super::encounter::Encounter;
+use super::look::Sight;
+use crate::Actors;
+use crate::deformable::Deformable;
+use crate::pair::Pairs;
+
+/// The share of a lasting force with which a substep begins, where a side is a fabric. All of it would ring.
+const CARRIED_BY_CLOTH: f32 = 0.8;
+
+/// The most looks in a substep. Each further one follows an impact through one more layer.
+const MOST_LOOKS: u32 = 3;
+
+/// The most sweeps after a look.
+const MOST_SWEEPS: u32 = 6;
+
+/// Sweeps end when none moves anything by more than this share of the slack.
+const SETTLED: f32 = 0.02;
+
+/// Sheets are searched for crossings if a row leaves them overlapping by this share of what they can give.
+const DANGEROUS: f32 = 0.6;
+
+/// An island in one substep, apart from its encounters.
+pub(crate) struct Stage<'a> {
+    pub cpu: Cpu<'a>,
+    pub actors: &'a Actors,
+    pub pairs: &'a Pairs,
+    pub deformables: &'a mut [Box<Deformable>],
+    pub bodies: &'a mut Bodies,
+    pub origin: DVec3,
+    pub substep: Substep,
+    /// How many substeps the frame has.
+    pub substeps: u32,
+}
+
+impl Stage<'_> {
+    pub(super) fn movers(&mut self) -> Movers<'_, Box<Deformable>> {
+        Movers { sets: self.deformables, bodies: self.bodies }
+    }
+
+    pub(super) fn sight(&self) -> Sight<'_> {
+        let Self { actors, pairs, .. } = *self;
+        Sight {
+            simd: self.cpu.simd,
+            actors,
+            pairs,
+            deformables: self.deformables,
+            bodies: self.bodies,
+            h: self.substep.h,
+        }
+    }
+
+    /// Sweeps the surfaces that these encounters are about to look at.
+    pub(super) fn follow<'e>(&mut self, encounters: impl Iterator<Item = &'e Encounter>) {
+        for index in encounters.flat_map(|encounter| encounter.terms.deformables()) {
+            self.deformables[index].boundary.watched = true;
+        }
+        let (Self { cpu, origin, substep, .. }, window) = (&*self, Window::of(self.substep.index, self.substeps));
+        let (cpu, origin, h) = (*cpu, *origin, substep.h);
+        cpu.for_each_chunk(self.deformables, 1, |_, own| {
+            if std::mem::take(&mut own[0].boundary.watched) {
+                own[0].follow(cpu.simd, origin, window, h);
+            }
+        });
+    }
+}
+
+impl Encounters {
+    /// Applies the impulses that the last substep ended with.
+    pub fn warm_start(&mut self, stage: &mut Stage) {
+        let h = stage.substep.h;
+        for Encounter { terms, rows, .. } in self.in_use() {
+            let has_cloth = terms.deformables().iter().any(|&index| stage.deformables[index].is_sheet());
+            let carried = if has_cloth { CARRIED_BY_CLOTH } else { 1.0 };
+            stage.movers().with_sides(&terms.ends(), |sides| rows.warm_start(sides, carried, h));
+        }
+    }
+
+    /// Changes velocities so that nothing passes through anything. Obstacles must have had their turn.
+    pub fn solve(&mut self, stage: &mut Stage) {
+        let (simd, h) = (stage.cpu.simd, stage.substep.h);
+        stage.deformables.iter_mut().filter(|own| own.boundary.engaged).for_each(|own| own.sense(simd));
+        for encounter in self.in_use() {
+            encounter.drift += h * encounter.relative_speed(stage.deformables, stage.bodies);
+            encounter.looks = encounter.drift > encounter.terms.slack;
+            let Encounter { terms, rows, looks, .. } = encounter;
+            if !*looks && !rows.rows().is_empty() {
+                stage.movers().with_sides(&terms.ends(), |sides| rows.advance(sides, &terms.law));
+            }
+        }
+        for _ in 0..MOST_LOOKS {
+            self.look(stage);
+            self.sweep(stage);
+            if !self.is_off_course(stage) {
+                break;
+            }
+        }
+        if self.in_use().iter().any(|encounter| encounter.may_cross(stage)) {
+            self.zones.keep_apart(&mut self.list[..self.count], stage);
+        }
+        for Encounter { rows, impulse, .. } in self.in_use().iter_mut().filter(|own| own.terms.pair.is_some()) {
+            rows.rows().iter().filter(|row| row.is_loaded()).for_each(|row| *impulse += row.impulse());
+        }
+    }
+
+    /// Gives new rows to the encounters that want them.
+    fn look(&mut self, stage: &mut Stage) {
+        let encounters = self.in_use();
+        if !encounters.iter().any(|encounter| encounter.looks) {
+            return;
+        }
+        stage.follow(encounters.iter().filter(|encounter| encounter.looks));
+        let sight = stage.sight();
+        stage.cpu.for_each_chunk(encounters, 1, |_, own| {
+            if own[0].looks {
+                own[0].look(sight);
+            }
+        });
+        for Encounter { terms, rows, meetings, .. } in encounters.iter_mut().filter(|encounter| encounter.looks) {
+            stage.movers().with_sides(&terms.ends(), |sides| rows.prepare(sides, &terms.law, meetings));
+        }
+        for Encounter { terms, rows, .. } in encounters.iter_mut().filter(|encounter| encounter.looks) {
+            if !rows.rows().is_empty() {
+                terms.deformables().into_iter().for_each(|index| stage.deformables[index].boundary.pushed = true);
+            }
+            stage.movers().with_sides(&terms.ends(), |sides| rows.replace(sides));
+        }
+    }
+
+    /// Solves all rows once, and then again those of the deformables that have not settled.
+    fn sweep(&mut self, stage: &mut Stage) {
+        let (Substep { index, h }, cpu) = (stage.substep, stage.cpu);
+        stage.deformables.iter_mut().for_each(|own| own.boundary.unsettled = 0);
+        for sweep in 1..=MOST_SWEEPS {
+            let mut settled = true;
+            for Encounter { terms, rows, .. } in self.in_use().iter_mut().filter(|own| !own.rows.rows().is_empty()) {
+                let due = terms.deformables().iter().any(|&index| {
+                    let own = &stage.deformables[index].boundary;
+                    own.unsettled + 1 >= sweep || (own.pushed && !terms.yields[1])
+                });
+                if !due {
+                    continue;
+                }
+                let backwards = (sweep + index) % 2 == 0;
+                let change = stage.movers().with_sides(&terms.ends(), |sides| rows.solve(sides, &terms.law, backwards));
+                for index in terms.deformables() {
+                    let own = &mut stage.deformables[index].boundary;
+                    own.pushed |= change > 0.0;
+                    if change * h > SETTLED * terms.slack {
+                        (own.unsettled, settled) = (sweep, false);
+                    }
+                }
+            }
+            for own in stage.deformables.iter_mut() {
+                if std::mem::take(&mut own.boundary.pushed) {
+                    own.boundary.changed = true;
+                    own.meet_obstacles(cpu, index as f32 * h);
+                }
+            }
+            if settled {
+                break;
+            }
+        }
+    }
+
+    /// Marks the encounters whose sides the rows have turned so far that they must look again, and says if there are any.
+    fn is_off_course(&mut self, stage: &mut Stage) -> bool {
+        for own in stage.deformables.iter_mut() {
+            if own.boundary.changed {
+                own.sense(stage.cpu.simd);
+            } else {
+                own.boundary.jolt = 0.0;
+            }
+        }
+        let mut any = false;
+        for encounter in self.in_use() {
+            encounter.drift += stage.substep.h * encounter.jolt(stage.deformables, stage.bodies);
+            encounter.looks = encounter.drift > encounter.terms.slack;
+            any |= encounter.looks;
+        }
+        any
+    }
+}
+
+impl Encounter {
+    fn may_cross(&self, stage: &mut Stage) -> bool {
+        let (h, rows) = (stage.substep.h, self.rows.rows());
+        self.terms.is_between_sheets(stage.deformables)
+            && (self.looks
+                || stage.movers().with_sides(&self.terms.ends(), |sides| {
+                    rows.iter().any(|row| row.next_gap(sides, h) < -DANGEROUS * self.meetings[row.meeting()].give)
+                }))
+    }
+}
