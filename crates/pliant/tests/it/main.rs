@@ -4,4 +4,5 @@ mod allocation;
 mod cloth;
 mod queries;
 mod rigid;
+mod soft;
 mod support;
