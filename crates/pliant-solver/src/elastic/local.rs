@@ -4,6 +4,8 @@
 //! `τ ω / 2`, which calms single elements and hardly touches the body's wobble. The step is stable while
 //! `(h ω)² (1 + 2 τ / h) < 4` for the fastest vibration.
 
+use pliant_simd::{LANES, Lanes, Rows, kernel};
+
 use super::{Outcome, Purpose, Substep, field};
 use crate::{ParticlesMut, Row};
 
@@ -35,13 +37,21 @@ impl Local {
         substep.inertia.fit(cpu.simd, particles.positions);
         substep.inertia.balance(cpu.simd, &mut self.forces);
 
-        for ((velocity, position), force) in
-            particles.velocities.iter_mut().zip(&*particles.positions).zip(&self.forces)
-        {
-            let gain = h * position[3];
-            *velocity = std::array::from_fn(|k| velocity[k] + gain * force[k]);
-        }
+        accelerate(cpu.simd, particles.positions, &self.forces, h, particles.velocities);
         Outcome { stiffening, iterations: 0, refactorised: false, converged: true }
+    }
+}
+
+kernel!(fn accelerate = accelerate_lanes(positions: &[Row], forces: &[Row], h: f32, velocities: &mut [Row]));
+
+#[inline(always)]
+fn accelerate_lanes<L: Lanes>(positions: &[Row], forces: &[Row], h: f32, velocities: &mut [Row]) {
+    let inputs = positions.as_chunks::<LANES>().0.iter().zip(forces.as_chunks::<LANES>().0);
+    for ((positions, forces), velocities) in inputs.zip(velocities.as_chunks_mut().0) {
+        for part in L::parts() {
+            let gain = Rows::<L>::load(positions, part).spread_fourth() * h;
+            (Rows::load(velocities, part) + gain * Rows::load(forces, part)).store(velocities, part);
+        }
     }
 }
 

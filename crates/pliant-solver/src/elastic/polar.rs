@@ -1,18 +1,41 @@
 //! The rotation nearest to a matrix, with no decomposition and no memory of the last one.
 //!
-//! `X ← (√3 / 2) (X / |X| + cof X / |cof X|)`
+//! Let `F = R S` have the singular values `σ`, the least of which carries the sign of the determinant `J`. Their sum `s`
+//! is the greatest root of a quartic in `F`'s invariants (Lin, Chitalu and Komura 2022), and gives `R` directly:
 //!
-//! This is Newton's iteration for the polar factor in Frobenius scaling (Higham 1986), with the cofactors in place of
-//! the inverse. Each step changes only the singular values, and keeps the sum of any two positive when the least carries
-//! the determinant's sign. So a flat or inverted matrix also ends at a rotation: the one that turns its thinnest axis
-//! back out.
+//! ```text
+//! (s² - |F|²)² = 8 J s + 4 |cof F|²
+//! R = (F + cof(s F + cof F) / D) / s      D = (σ₁ + σ₂)(σ₂ + σ₃)(σ₃ + σ₁) = s (s² - |F|²) / 2 - J
+//! ```
+//!
+//! That fails near a line or a mirror image, where `D` vanishes. There, Newton's iteration for the polar factor takes over,
+//! in Frobenius scaling (Higham 1986) and with the cofactors in place of the inverse:
+//!
+//! ```text
+//! X ← (√3 / 2) (X / |X| + cof X / |cof X|)
+//! ```
+//!
+//! Each step changes only the singular values, and keeps the sum of any two positive. So a flat or inverted matrix also
+//! ends at a rotation: the one that turns its thinnest axis back out.
 
 use pliant_simd::{Lanes, Mask, Mat3};
 
-/// A step is the last if the singular values' variance was under half of this. It leaves an error of about 1e-6.
+/// Newton steps towards the quartic's root. They reach it while no singular value is over about three times another.
+const ROOT_STEPS: usize = 3;
+
+/// They have, if the last was under this share of the root: the next would be under 1e-7.
+const ROOT_TOLERANCE: f32 = 2e-4;
+
+/// The closed form keeps its digits while `D` is over this share of `|F|² s`. A rotation has 8/9.
+const LEAST_ROUNDNESS: f32 = 0.1;
+
+/// Below this `|F|²`, its fourth power would leave the range of `f32`.
+const LEAST_SIZE: f32 = 1e-6;
+
+/// A step of the iteration is the last if the singular values' variance was under half of this. It leaves an error of about 1e-6.
 const TOLERANCE: f32 = 4e-6;
 
-/// Strains of 5% take two steps and a flat matrix five. Only a near mirror image, which has no best rotation, takes all.
+/// A flat matrix takes five. Only a near mirror image, which has no best rotation, takes all.
 const MOST_STEPS: usize = 12;
 
 /// A matrix whose second singular value is under about this share of its first is a line, with no rotation of its own.
@@ -21,9 +44,89 @@ const THINNEST: f32 = 1e-5;
 /// What a line or a point gets added to choose one: a rotation that shares no symmetry with any grid.
 const NUDGE: [[f32; 3]; 3] = [[0.36, -0.8, 0.48], [0.48, 0.6, 0.64], [-0.8, 0.0, 0.6]];
 
+/// A matrix on its way to its nearest rotation. Each stage is one long chain of dependent operations, so a kernel does
+/// well to take several matrices through one before the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Polar<L: Lanes> {
+    pub matrix: Mat3<L>,
+    cofactors: Mat3<L>,
+    size: L,
+    cofactor_size: L,
+    volume: L,
+    /// `s`, `1 / s` and `1 / D`.
+    sum: L,
+    inverse_sum: L,
+    inverse_product: L,
+    solved: L::Mask,
+}
+
+impl<L: Lanes> Polar<L> {
+    /// The entries of `matrix` should be of order one.
+    #[inline(always)]
+    pub fn new(matrix: Mat3<L>) -> Self {
+        let (cofactors, zero) = (matrix.cofactors(), L::zero());
+        let (size, cofactor_size, volume) =
+            (inner(matrix, matrix), inner(cofactors, cofactors), matrix.x.dot(cofactors.x));
+        Self {
+            matrix,
+            cofactors,
+            size,
+            cofactor_size,
+            volume,
+            sum: zero,
+            inverse_sum: zero,
+            inverse_product: zero,
+            solved: zero.lt(zero),
+        }
+    }
+
+    /// Finds the sum of the singular values.
+    #[inline(always)]
+    pub fn solve(&mut self) {
+        let Self { size, cofactor_size, volume, .. } = *self;
+        // No sum is greater, and from above Newton's method never overshoots.
+        let (mut sum, mut step) = ((size * 3.0).sqrt(), L::zero());
+        for _ in 0..ROOT_STEPS {
+            let pairs = (sum * sum - size) * 0.5;
+            let twice_volume = volume + volume;
+            step = (pairs * pairs - (twice_volume * sum + cofactor_size)) / ((sum + sum) * pairs - twice_volume);
+            sum -= step;
+        }
+        let product = sum * (sum * sum - size) * 0.5 - volume;
+        let inverse = L::splat(1.0) / (sum * product);
+        (self.sum, self.inverse_sum, self.inverse_product) = (sum, inverse * product, inverse * sum);
+        self.solved =
+            step.lt(sum * ROOT_TOLERANCE) & product.gt(size * sum * LEAST_ROUNDNESS) & size.gt(L::splat(LEAST_SIZE));
+    }
+
+    /// `a F + b R`, where `b` is a function of `tr(Rᵀ F)`. It must have been [solved](Self::solve).
+    #[inline(always)]
+    pub fn blend(&self, a: L, b: impl Fn(L) -> L) -> Mat3<L> {
+        let share = b(self.sum) * self.inverse_sum;
+        let closed = self.matrix * (a + share)
+            + (self.matrix * self.sum + self.cofactors).cofactors() * (share * self.inverse_product);
+        if self.solved.all() {
+            return closed;
+        }
+        let rotation = iterate(self.matrix);
+        select(self.solved, closed, self.matrix * a + rotation * b(inner(rotation, self.matrix)))
+    }
+}
+
 /// The nearest rotation to `matrix`, whose entries should be of order one.
 #[inline(always)]
 pub(crate) fn nearest_rotation<L: Lanes>(matrix: Mat3<L>) -> Mat3<L> {
+    let mut polar = Polar::new(matrix);
+    polar.solve();
+    polar.blend(
+        L::zero(),
+        #[inline(always)]
+        |_| L::splat(1.0),
+    )
+}
+
+#[inline(always)]
+fn iterate<L: Lanes>(matrix: Mat3<L>) -> Mat3<L> {
     let (mut rotation, mut done) = step(matrix);
     for _ in 1..MOST_STEPS {
         if done.all() {

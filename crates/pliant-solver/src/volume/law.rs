@@ -4,7 +4,7 @@ use pliant_simd::{Lanes, Mask, Mat3};
 
 use super::Solid;
 use crate::elastic::Purpose;
-use crate::elastic::polar::{inner, nearest_rotation, select};
+use crate::elastic::polar::{Polar, inner, nearest_rotation, select};
 
 /// The share of its volume below which a neo-Hookean element resists no harder, so that it can pass through zero.
 const LEAST_VOLUME: f32 = 0.2;
@@ -36,7 +36,7 @@ pub(super) fn lame(youngs_modulus: f32, poisson_ratio: f32) -> [f64; 2] {
 /// A law with its numbers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stress {
-    law: Law,
+    pub law: Law,
     lambda: f32,
     mu: f32,
     purpose: Purpose,
@@ -51,22 +51,31 @@ impl Stress {
     /// `weight P`, and how many times stiffer than at rest the element is.
     #[inline(always)]
     pub fn at<L: Lanes>(self, f: Mat3<L>, weight: L) -> (Mat3<L>, L) {
-        let (stress, stiffening) = match self.law {
-            Law::Corotational => (self.corotational(f, weight), L::splat(1.0)),
+        match self.law {
+            Law::Corotational => {
+                let mut polar = Polar::new(f);
+                polar.solve();
+                (self.corotational(&polar, weight), L::splat(1.0))
+            }
             Law::NeoHookean => self.neo_hookean(f, weight),
-        };
-        (if self.purpose == Purpose::Global { without_torque(stress, f) } else { stress }, stiffening)
+        }
     }
 
+    /// `weight P` by the corotational law, for a deformation that has been solved.
     #[inline(always)]
-    fn corotational<L: Lanes>(self, f: Mat3<L>, weight: L) -> Mat3<L> {
-        let rotation = nearest_rotation(f);
-        let strain = f - rotation;
-        strain * (weight * (2.0 * self.mu)) + rotation * (weight * self.lambda * inner(rotation, strain))
+    pub fn corotational<L: Lanes>(self, f: &Polar<L>, weight: L) -> Mat3<L> {
+        let shear = weight * (2.0 * self.mu);
+        let stress = f.blend(
+            shear,
+            #[inline(always)]
+            |stretches| (stretches - 3.0) * (weight * self.lambda) - shear,
+        );
+        self.fit_for_purpose(stress, f.matrix)
     }
 
+    /// As [`at`](Self::at), by the neo-Hookean law.
     #[inline(always)]
-    fn neo_hookean<L: Lanes>(self, f: Mat3<L>, weight: L) -> (Mat3<L>, L) {
+    pub fn neo_hookean<L: Lanes>(self, f: Mat3<L>, weight: L) -> (Mat3<L>, L) {
         let Self { lambda, mu, .. } = self;
         let cofactors = f.cofactors();
         let (volume, size) = (f.x.dot(cofactors.x), inner(f, f));
@@ -82,13 +91,18 @@ impl Stress {
             Purpose::Global => weight,
         };
 
-        let stress = f * (weight * mu) + cofactors * (weight * tension);
+        let mut stress = f * (weight * mu) + cofactors * (weight * tension);
         let collapsed = size.lt(L::splat(COLLAPSED));
-        if !collapsed.any() {
-            return (stress, stiffening);
+        if collapsed.any() {
+            let push = (size * (1.0 / COLLAPSED) - 1.0) * weight * (2.0 * mu);
+            stress = select(collapsed, stress + nearest_rotation(f) * push, stress);
         }
-        let push = (size * (1.0 / COLLAPSED) - 1.0) * weight * (2.0 * mu);
-        (select(collapsed, stress + nearest_rotation(f) * push, stress), stiffening)
+        (self.fit_for_purpose(stress, f), stiffening)
+    }
+
+    #[inline(always)]
+    fn fit_for_purpose<L: Lanes>(self, stress: Mat3<L>, f: Mat3<L>) -> Mat3<L> {
+        if self.purpose == Purpose::Global { without_torque(stress, f) } else { stress }
     }
 }
 

@@ -58,7 +58,8 @@ fn an_impulse_on_the_collision_mesh_keeps_its_line_of_action() -> Outcome {
     world.soft_body_mut(id)?.apply_impulse(Spot::Element { element: 611, weights }, impulse)?;
 
     let body = world.soft_body(id)?;
-    let moments = body.positions().zip(body.velocities()).zip(body.masses()).map(|((x, v), mass)| x.as_vec3().cross(v * mass));
+    let moments =
+        body.positions().zip(body.velocities()).zip(body.masses()).map(|((x, v), mass)| x.as_vec3().cross(v * mass));
     assert_small(moments.sum::<Vec3>().distance(point.cross(impulse)), 1e-5);
     assert_small((body.velocity() * body.mass()).distance(impulse), 1e-5);
     Ok(())
@@ -85,7 +86,8 @@ fn a_surface_is_read_back_in_any_space_with_its_normals() -> Outcome {
 fn stray_vertices_and_flat_tetrahedra_come_along_and_hold_nothing() -> Outcome {
     let whole = TetMesh::cuboid([1.0; 3], [1; 3])?;
     let points = [&[[0.0, 0.9, 0.0]], whole.positions(), &[[0.0, -0.5, 0.0]]].concat();
-    let mut tetrahedra: Vec<[u32; 4]> = whole.tetrahedra().iter().map(|corners| corners.map(|vertex| vertex + 1)).collect();
+    let mut tetrahedra: Vec<[u32; 4]> =
+        whole.tetrahedra().iter().map(|corners| corners.map(|vertex| vertex + 1)).collect();
     tetrahedra.extend([[1, 2, 5, 9], [3, 3, 4, 4]]);
     let mesh = SoftMesh::new(TetMesh::new(points, tetrahedra)?)?;
     for modulus in [1e5, 1e10] {

@@ -28,7 +28,11 @@ fn a_hanging_bar_is_stressed_by_the_weight_below() -> Outcome {
         run(&mut world, 60);
         // A cell's tetrahedra are four sixths and a third of it.
         for (cell, stresses) in world.soft_body(id)?.stresses().chunks(5).enumerate() {
-            let pull: f32 = stresses.iter().zip([1.0, 1.0, 1.0, 1.0, 2.0]).map(|(stress, sixths)| stress.components()[1] * sixths / 6.0).sum();
+            let pull: f32 = stresses
+                .iter()
+                .zip([1.0, 1.0, 1.0, 1.0, 2.0])
+                .map(|(stress, sixths)| stress.components()[1] * sixths / 6.0)
+                .sum();
             assert_near(pull, 1000.0 * G * 0.1 * (cell as f32 + 0.5), 0.05);
         }
     }
@@ -46,7 +50,9 @@ fn each_law_gives_its_own_stress_at_thirty_percent_strain() -> Outcome {
         let (start, axis) = (positions(&world, id), turn * Vec3::X);
         for frame in 1..=30 {
             for end in [5, 11, 17, 23] {
-                world.soft_body_mut(id)?.set_pin_target(end, start[end as usize] + (axis * 0.01 * frame as f32).as_dvec3())?;
+                world
+                    .soft_body_mut(id)?
+                    .set_pin_target(end, start[end as usize] + (axis * 0.01 * frame as f32).as_dvec3())?;
             }
             run(&mut world, 1);
         }
@@ -80,7 +86,8 @@ fn a_body_that_is_turned_inside_out_recovers() -> Outcome {
     for law in LAWS {
         let mut world = space();
         let id = world.add(SoftBody::new(&cube(0.3, 2)).law(law).damping(10.0))?;
-        let inverted: Vec<DVec3> = positions(&world, id).iter().map(|point| point * DVec3::new(1.0, -0.4, 1.0)).collect();
+        let inverted: Vec<DVec3> =
+            positions(&world, id).iter().map(|point| point * DVec3::new(1.0, -0.4, 1.0)).collect();
         world.soft_body_mut(id)?.set_positions(&inverted)?;
         assert_near(world.soft_body(id)?.volume(), -0.4 * 0.027, 1e-5);
         run(&mut world, 90);

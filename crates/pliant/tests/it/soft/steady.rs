@@ -1,8 +1,8 @@
 //! The same bits however a step is run, and no allocation in it.
 
 use pliant::{
-    Cloth, CookOptions, Fabric, Law, ShellMaterial, Simd, SoftBody, SoftBodyId, Space, SurfaceMesh, TetMesh, VertexBuffer,
-    VertexLayout, World,
+    Cloth, CookOptions, Fabric, Law, ShellMaterial, Simd, SoftBody, SoftBodyId, Space, SurfaceMesh, TetMesh,
+    VertexBuffer, VertexLayout, World,
 };
 
 use super::{bar, cube};
@@ -19,7 +19,8 @@ fn shelf(cells: u32) -> (World, SoftBodyId) {
         SoftBody::new(&cube(0.2, 3)).youngs_modulus(1e9).position([2.0, 0.12, 0.0]),
         bar(1e8).position([3.0, 2.0, 0.0]),
     ];
-    let ids = bodies.map(|body| world.add(body.angular_velocity([1.0, 2.0, 0.5]).damping(3.0).can_sleep(false)).unwrap());
+    let ids =
+        bodies.map(|body| world.add(body.angular_velocity([1.0, 2.0, 0.5]).damping(3.0).can_sleep(false)).unwrap());
     let fabric = Fabric::cook(&SurfaceMesh::grid([0.5; 2], [6; 2]).unwrap(), &CookOptions::new().pin(0..6)).unwrap();
     for (modulus, x) in [(1e5, 4.0), (1e9, 5.0)] {
         let cloth = Cloth::new(&fabric).shell(ShellMaterial::new(modulus)).position([x, 1.0, 0.0]);
