@@ -22,6 +22,7 @@ pub struct CombinedMaterial {
 
 impl CombinedMaterial {
     /// A compliant contact's stiffness, in N/m, or in 1/s² for an acceleration spring; `None` for a rigid one.
+    #[inline]
     pub fn stiffness(&self) -> Option<f32> {
         (self.restitution < 0.0).then_some(-self.restitution)
     }

@@ -17,6 +17,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The flags of a kept pair; none for any other.
+    #[inline]
     pub const fn flags(self) -> PairFlags {
         match self {
             Self::Keep(flags) => flags,

@@ -36,6 +36,7 @@ impl PairFlags {
     const ALL: Self = Self((Self::B_UNMOVED.0 << 1) - 1);
 
     /// Whether every flag of `other` is set.
+    #[inline]
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }

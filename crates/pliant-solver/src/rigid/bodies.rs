@@ -95,12 +95,14 @@ struct Dynamic {
 pub struct Bodies {
     motions: Vec<Motion>,
     masses: Vec<Mass>,
+    /// As the frame began: the inverse mass, the diagonal of the inverse inertia, and its entries xy, xz and yz.
+    inverse_masses: Vec<[Row; 4]>,
     h: f32,
 }
 
 impl Default for Bodies {
     fn default() -> Self {
-        let mut bodies = Self { motions: Vec::new(), masses: Vec::new(), h: 0.0 };
+        let mut bodies = Self { motions: Vec::new(), masses: Vec::new(), inverse_masses: Vec::new(), h: 0.0 };
         bodies.add_driven(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         bodies
     }
@@ -232,6 +234,11 @@ impl Bodies {
     /// Starts a frame with substeps of `h` seconds, once all bodies are added.
     pub fn prepare(&mut self, h: f32) {
         self.h = h;
+        self.inverse_masses.clear();
+        self.inverse_masses.extend(self.masses.iter().map(|Mass { inverse_mass, inverse_inertia, .. }| {
+            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = inverse_inertia;
+            [row(*inverse_mass), [x.x, y.y, z.z, 0.0], [x.y, x.z, y.z, 0.0], [0.0; 4]]
+        }));
         for body in self.masses.iter_mut().filter_map(|mass| mass.dynamic.as_mut()) {
             body.retained = body.damping.map(|rate| if rate > 0.0 { libm::expf(-rate * h) } else { 1.0 });
         }
@@ -278,6 +285,11 @@ impl Bodies {
 
     pub(super) fn rows_mut(&mut self) -> &mut [Row] {
         self.motions.as_flattened_mut()
+    }
+
+    /// Four rows for each body, like its motion.
+    pub(super) fn inverse_masses(&self) -> &[Row] {
+        self.inverse_masses.as_flattened()
     }
 
     pub(super) fn substep(&self) -> f32 {

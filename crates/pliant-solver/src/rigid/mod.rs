@@ -16,7 +16,7 @@ mod joint;
 mod softness;
 
 pub use bodies::{Bodies, Body, BodyIndex};
-pub use contact::{Contact, ContactOutcome, ContactPoint, Contacts, Grip, Spring};
+pub use contact::{Contact, ContactMemory, ContactOutcome, Contacts, Footprint, Grip, Spring};
 pub use inertia::Inertia;
 pub use joint::{Drive, Joint, JointKind, JointMemory, JointOutcome, Joints};
 pub use softness::Softness;

@@ -8,15 +8,17 @@
 //!
 //! where λ is its impulse so far, m its effective mass, v its velocity and C its error. Under a steady force F it gives
 //! by F / (m ω²). See Catto, "Soft Constraints", GDC 2011.
+//!
+//! Rows start each substep from their last impulse and take one iteration. Against slow motion, such as a tower's sway,
+//! that alone acts as a spring of 2 to 4 m / h². If the row's own m ω² is stiffer, its force lags behind the motion and
+//! feeds it, until the tower hops or the chain tears. So hω stays below √2, however well the row itself is solved.
 
-use std::f32::consts::FRAC_PI_2;
-
-/// hω of a contact, in radians: a period of four substeps, the shortest that one iteration resolves.
-const CONTACT_PHASE: f32 = FRAC_PI_2;
+/// hω of a contact, in radians.
+const CONTACT_PHASE: f32 = 1.2;
 /// Contacts are far overdamped, so that a stack settles without bobbing.
 const CONTACT_DAMPING_RATIO: f32 = 10.0;
-/// hω of a joint, in radians. Its rows are solved in blocks, which bear twice a contact's frequency.
-const JOINT_PHASE: f32 = 2.0 * CONTACT_PHASE;
+/// hω of a joint, in radians.
+const JOINT_PHASE: f32 = 1.4;
 /// Joints are less damped than contacts, so that a stretched chain closes within a few substeps.
 const JOINT_DAMPING_RATIO: f32 = 2.0;
 
@@ -34,12 +36,14 @@ impl Softness {
     pub const RIGID: Self = Self { rate: 0.0, hardness: 1.0 };
 
     /// A spring that turns through `phase` radians in a substep of `h` seconds.
+    #[inline]
     pub fn new(phase: f32, damping_ratio: f32, h: f32) -> Self {
         let sum = 2.0 * damping_ratio + phase;
         Self { rate: phase / (h * sum), hardness: phase * sum / (1.0 + phase * sum) }
     }
 
     /// The stiffest contact that substeps of `h` seconds can carry.
+    #[inline]
     pub fn contact(h: f32) -> Self {
         Self::new(CONTACT_PHASE, CONTACT_DAMPING_RATIO, h)
     }
@@ -50,6 +54,7 @@ impl Softness {
     }
 
     /// The substeps per second at which a contact gives by `sag` metres under `load`, its force over its mass in m/s².
+    #[inline]
     pub fn contact_rate_for(load: f32, sag: f32) -> f32 {
         (load / sag).sqrt() / CONTACT_PHASE
     }

@@ -37,14 +37,14 @@ pub(crate) fn predict_bounds(context: &Context) {
 /// Moves each awake body to where its island or its steering has taken it.
 pub(crate) fn write_back(context: &Context) {
     let (frame, islands) = (context.read::<Frame>(), context.read::<Islands>());
-    let guard = Guard { pairs: context.read(), materials: context.read(), joints: context.read() };
+    let (pairs, materials, joints) = (context.read(), context.read(), context.read());
     let Actors { ecs, colliders, activity } = context.write();
     for index in 0..activity.awake().len() {
         let id = activity.awake()[index];
         let Ok((body, actor)) = ecs.query_one_mut::<(&mut Body, &Actor)>(id.0) else { continue };
         let still = match islands.find(id) {
             Some((island, index)) => {
-                let outcome = Outcome::read(&island.bodies, index);
+                let (outcome, guard) = (Outcome::read(&island.bodies, index), Guard { pairs, materials, joints, activity });
                 body.follow(&outcome, guard.free_share(colliders, actor, outcome.shift, outcome.turned), island);
                 body.is_still(outcome.shift / frame.dt, colliders, &actor.colliders, island.is_held())
             }
@@ -151,7 +151,7 @@ impl Body {
             None => self.displace(outcome.shift, outcome.turned),
         }
         (self.velocity, self.angular_velocity) = (outcome.velocity, outcome.angular_velocity);
-        self.substep_rate = island.rigid_rate();
+        self.substep_rate = island.kept_rate.unwrap_or(0.0);
     }
 
     /// Moves the pivot, and turns the body about it.

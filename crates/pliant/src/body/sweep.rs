@@ -7,12 +7,12 @@ use glam::{Quat, Vec3};
 use pliant_collision::time_of_impact;
 use pliant_geometry::math;
 
-use crate::actor::Actor;
+use crate::actor::{Activity, Actor};
 use crate::collider::{ColliderId, Colliders};
 use crate::joint::Joints;
 use crate::material::Materials;
 use crate::pair::Pairs;
-use crate::{PairFlags, WorldAabb};
+use crate::{ActorKind, PairFlags, WorldAabb};
 
 /// How far a shape may stray from its expected way unswept, and how deep the sweep lets it sink, as a share of its
 /// inner radius. From that depth, contacts push it back the way it came.
@@ -22,6 +22,7 @@ pub(super) struct Guard<'a> {
     pub pairs: &'a Pairs,
     pub materials: &'a Materials,
     pub joints: &'a Joints,
+    pub activity: &'a Activity,
 }
 
 impl Guard<'_> {
@@ -62,9 +63,8 @@ impl Guard<'_> {
     /// Whether `other` stands still and is hard for `id`.
     fn stops(&self, colliders: &Colliders, id: ColliderId, other: ColliderId) -> bool {
         let (own, obstacle) = (&colliders[id], &colliders[other]);
-        if obstacle.filter.attributes.kind.is_simulated()
-            || obstacle.solid.as_ref().is_none_or(|solid| solid.advance > 0.0)
-        {
+        let kind = obstacle.filter.attributes.kind;
+        if kind.is_simulated() || (kind == ActorKind::Kinematic && self.activity.is_awake(obstacle.actor)) {
             return false;
         }
         let flags = self.pairs.decision(colliders, self.joints, [id, other]).verdict.flags();

@@ -29,6 +29,8 @@ const LEAST_RIGID_RATE: f32 = 240.0;
 const GREATEST_RIGID_RATE: f32 = 960.0;
 /// The rate falls again only once less than this share of it is needed, since every change stirs a resting stack.
 const RATE_HYSTERESIS: f32 = 0.5;
+/// It then fades over this many seconds, so that it is still there when a load that has hopped comes down again.
+const RATE_FADE: f32 = 0.5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Island {
@@ -54,8 +56,9 @@ pub(crate) struct Island {
     pub restless: bool,
     /// The most substeps a second that a member wants.
     rate: f32,
-    /// The rate that its bodies had in the last step, or `None` if it has none, and what their load now calls for.
-    kept_rate: Option<f32>,
+    /// The rate that its bodies keep from step to step, or `None` if it has none.
+    pub kept_rate: Option<f32>,
+    /// What their load now calls for.
     needed_rate: f32,
     substeps: u32,
     /// The length of a substep, in seconds.
@@ -88,17 +91,14 @@ impl Island {
         !self.links.is_empty() || !self.ties.is_empty()
     }
 
-    /// The substeps a second that its rigid bodies want.
-    pub fn rigid_rate(&self) -> f32 {
-        let Some(kept) = self.kept_rate else { return 0.0 };
-        let rate =
-            if self.needed_rate > kept || self.needed_rate < RATE_HYSTERESIS * kept { self.needed_rate } else { kept };
+    /// Lets the rate of its rigid bodies follow their load for `dt` seconds, and asks for it.
+    fn wish_for_bodies(&mut self, dt: f32) {
+        let Some(kept) = &mut self.kept_rate else { return };
+        let faded = if self.needed_rate < RATE_HYSTERESIS * *kept { *kept * (1.0 - dt / RATE_FADE) } else { *kept };
+        *kept = math::clamp(math::max(faded, self.needed_rate), LEAST_RIGID_RATE, GREATEST_RIGID_RATE);
         // Whole steps, so that a load which creeps up does not change the count again and again.
-        math::clamp(
-            (rate / LEAST_RIGID_RATE * 2.0).ceil() * LEAST_RIGID_RATE / 2.0,
-            LEAST_RIGID_RATE,
-            GREATEST_RIGID_RATE,
-        )
+        let rate = (*kept / LEAST_RIGID_RATE * 2.0).ceil() * LEAST_RIGID_RATE / 2.0;
+        self.wish(rate);
     }
 
     /// Empties it, and keeps the memory.

@@ -22,7 +22,7 @@ impl Island {
     /// Settles the number of substeps, and makes the rows.
     pub fn prepare(&mut self, cpu: Cpu, round: &Round) {
         let (frame, pairs) = (round.read::<Frame>(), &round.read::<Pairs>().active);
-        self.wish(self.rigid_rate());
+        self.wish_for_bodies(frame.dt);
         self.gather_obstacles(round.read(), round.read(), frame.dt);
         self.substeps = frame.substeps(round.read(), self.rate);
         self.h = frame.dt / self.substeps as f32;
@@ -115,6 +115,7 @@ impl Island {
 
     /// Measures the result.
     pub fn finish(&mut self, cpu: Cpu, round: &Round) {
+        self.contacts.finish(cpu);
         self.deformables.iter_mut().for_each(|deformable| deformable.end_frame(cpu, round.read(), round.read()));
     }
 }

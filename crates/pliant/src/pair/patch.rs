@@ -1,10 +1,12 @@
 //! Patches: the contact points of two solids, with the forces that they carry from step to step.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
 use pliant_collision::Manifold;
 use pliant_geometry::math;
 use pliant_schedule::Context;
-use pliant_solver::rigid::{self, Bodies, BodyIndex, ContactOutcome, Grip, Softness, Spring};
+use pliant_solver::rigid::{self, Bodies, BodyIndex, ContactMemory, ContactOutcome, Footprint, Grip, Softness, Spring};
 
 use super::narrow::PAIRS_PER_TASK;
 use super::{ContactPoint, Pair, Pairs};
@@ -14,39 +16,25 @@ use crate::{Frame, PairFlags};
 
 /// Shapes touch across a gap of less than this share of the smaller one's size.
 const TOUCH_GAP: f32 = 0.002;
-/// Static friction holds while surfaces slide slower than this, in m/s...
+/// Static friction holds while surfaces slide slower than this, in m/s. It is above what a body gains while its contact settles.
 const STICKING_SPEED: f32 = 0.02;
-/// ...and, for small shapes, than this many times their size a second.
-const STICKING_SIZES: f32 = 0.2;
 /// The cosine of the greatest angle between the normals of an old patch and of the one that continues it.
 const SAME_NORMAL: f32 = 0.9;
 
-/// Up to four points with one normal. Directions are along the world's axes.
+/// Up to four points with one normal, from the first shape to the second.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Patch {
-    /// From the first shape to the second.
-    normal: Vec3,
-    /// What the points' offsets start from: in the world, and from each body's pivot.
-    origin: DVec3,
-    arms: [Vec3; 2],
-    points: [Point; 4],
-    count: usize,
-    grip: Grip,
+    footprint: Footprint,
+    /// Each point's mean normal force over the last step.
+    mean_forces: [f32; 4],
     /// How fast the surfaces slid as the last step ended, if they pressed on each other.
     slip: Option<f32>,
     /// The greatest force over mass as the last step ended.
     load: f32,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Point {
-    id: u64,
-    offset: Vec3,
-    separation: f32,
-    /// The normal force as the last step ended.
-    force: f32,
-    /// The mean normal force over that step.
-    mean_force: f32,
+    /// What the points' offsets start from, in the world.
+    origin: DVec3,
+    /// The features that make each point.
+    ids: [u64; 4],
 }
 
 impl Patch {
@@ -54,62 +42,57 @@ impl Patch {
     pub(super) fn new(manifold: &Manifold, [a, b]: [DVec3; 2], lead: Vec3, carried: Vec3) -> Self {
         let (normal, found) = (manifold.normal, manifold.points());
         let origin = found[0].position;
-        let mut points = [Point::default(); 4];
-        for (point, found) in points.iter_mut().zip(found) {
-            (point.id, point.offset) = (found.id, (found.position - origin).as_vec3());
-            point.separation = found.separation - normal.dot(lead);
-        }
         // Each arm is taken half the gap to its own side when the patch is solved, and the lead is part of that gap.
         let across = normal * (0.5 * normal.dot(lead));
         let arms = [(origin - a).as_vec3() - across, (origin - b).as_vec3() - lead + across];
-        Self { normal, origin: origin + carried.as_dvec3(), arms, points, count: found.len(), ..Self::default() }
+        let (mut footprint, mut ids) = (Footprint { normal, arms, count: found.len(), ..Footprint::default() }, [0; 4]);
+        for (k, point) in found.iter().enumerate() {
+            (ids[k], footprint.offsets[k]) = (point.id, (point.position - origin).as_vec3());
+            footprint.memory.separations[k] = point.separation - normal.dot(lead);
+        }
+        Self { footprint, ids, origin: origin + carried.as_dvec3(), ..Self::default() }
     }
 
-    fn points(&self) -> &[Point] {
-        &self.points[..self.count]
+    /// The numbers of its points.
+    #[inline]
+    fn points(&self) -> Range<usize> {
+        0..self.footprint.count.min(4)
     }
 
-    fn gap(&self) -> f32 {
-        self.points().iter().map(|point| point.separation).fold(f32::MAX, math::min)
+    #[inline]
+    fn touching(&self, size: f32) -> impl Iterator<Item = usize> {
+        self.points().filter(move |&k| self.mean_forces[k] > 0.0 || self.footprint.memory.separations[k] <= TOUCH_GAP * size)
     }
 
+    #[inline]
     pub(super) fn touches(&self, size: f32) -> bool {
-        self.points().iter().any(|point| point.touches(size))
+        self.touching(size).next().is_some()
     }
 
     /// The points that touch, as users see them.
     pub(super) fn report(&self, size: f32) -> impl Iterator<Item = ContactPoint> {
-        self.points().iter().filter(move |point| point.touches(size)).map(|point| ContactPoint {
-            position: self.origin + point.offset.as_dvec3(),
-            normal: -self.normal,
-            separation: point.separation,
-            normal_force: point.mean_force,
+        self.touching(size).map(|k| ContactPoint {
+            position: self.origin + self.footprint.offsets[k].as_dvec3(),
+            normal: -self.footprint.normal,
+            separation: self.footprint.memory.separations[k],
+            normal_force: self.mean_forces[k],
             elements: [None; 2],
         })
     }
 
     /// The patch as the solver takes it.
     #[inline]
-    pub fn contact(&self, pair: &Pair, bodies: &Bodies, ends: [BodyIndex; 2]) -> rigid::Contact {
-        let (size, material) = (pair.rigid.size, &pair.material);
-        let (center, gap) = self.center(size);
-        let across = self.normal * (0.5 * gap);
-        let arms = [self.arms[0] + center - across, self.arms[1] + center + across];
+    pub fn contact(&self, pair: &Pair, bodies: &Bodies, ends: [BodyIndex; 2]) -> rigid::Contact<'_> {
+        let (footprint, material) = (&self.footprint, &pair.material);
         let slip = || {
-            let velocity = bodies.velocity_at(ends[1], arms[1]) - bodies.velocity_at(ends[0], arms[0]);
-            velocity.reject_from_normalized(self.normal).length()
+            let center = footprint.offsets.iter().sum::<Vec3>() / footprint.count as f32;
+            let [a, b] = [0, 1].map(|side| bodies.velocity_at(ends[side], footprint.arms[side] + center));
+            (b - a).reject_from_normalized(footprint.normal).length()
         };
-        let slides = material.static_friction > material.dynamic_friction
-            && self.slip.unwrap_or_else(slip) > math::min(STICKING_SPEED, STICKING_SIZES * size);
+        let slides = material.static_friction > material.dynamic_friction && self.slip.unwrap_or_else(slip) > STICKING_SPEED;
         rigid::Contact {
-            normal: self.normal,
-            arms,
-            points: self.points.map(|Point { offset, separation, force, .. }| rigid::ContactPoint {
-                offset: offset - center,
-                separation,
-                force,
-            }),
-            count: self.count,
+            footprint,
+            slop: TOUCH_GAP * pair.rigid.size,
             friction: if slides { material.dynamic_friction } else { material.static_friction },
             restitution: math::max(material.restitution, 0.0),
             spring: material.stiffness().map(|stiffness| Spring {
@@ -117,70 +100,44 @@ impl Patch {
                 damping: material.damping,
                 per_mass: material.acceleration_spring,
             }),
-            grip: self.grip,
             unmoved: [pair.has(PairFlags::A_UNMOVED), pair.has(PairFlags::B_UNMOVED)],
         }
     }
 
-    /// The offset and the gap of the place where friction acts: the centre of pressure, or else of the nearest points.
+    /// Takes what the solver found at `rate` frames a second, and returns the lasting load.
     #[inline]
-    fn center(&self, size: f32) -> (Vec3, f32) {
-        let (pressed, gap) = (self.points().iter().any(|point| point.force > 0.0), self.gap());
-        let (mut total, mut center, mut center_gap) = (0.0, Vec3::ZERO, 0.0);
-        for point in self.points() {
-            let weight = if pressed { point.force } else { 1.0 / (TOUCH_GAP * size + (point.separation - gap)) };
-            (total, center, center_gap) =
-                (total + weight, center + point.offset * weight, center_gap + point.separation * weight);
-        }
-        (center / total, center_gap / total)
-    }
-
-    /// Takes what the solver found over `dt` seconds. Returns the mean force on the second body, and the lasting load.
-    #[inline]
-    fn absorb(&mut self, outcome: &ContactOutcome, dt: f32) -> (Vec3, f32) {
-        let mut pressure = 0.0;
-        for (index, point) in self.points.iter_mut().enumerate().take(self.count) {
-            (point.separation, point.force) = (outcome.separations[index], outcome.forces[index]);
-            point.mean_force = outcome.impulses[index] * (1.0 / dt);
-            pressure += point.mean_force;
-        }
-        (self.grip, self.slip) = (outcome.grip, (outcome.load > 0.0).then_some(outcome.slip));
+    fn absorb(&mut self, outcome: &ContactOutcome, rate: f32) -> f32 {
+        (self.footprint.memory, self.mean_forces) = (outcome.memory, outcome.impulses.map(|impulse| impulse * rate));
+        self.slip = (outcome.load > 0.0).then_some(outcome.slip);
         // An impact is over within a step; only what is there in two is a load.
-        let load = math::min(std::mem::replace(&mut self.load, outcome.load), outcome.load);
-        (self.normal * pressure + outcome.friction_impulse * (1.0 / dt), load)
+        math::min(std::mem::replace(&mut self.load, outcome.load), outcome.load)
     }
 
     /// Continues `old`. The force of points that are gone is shared among those that are new and about as close.
     fn continue_from(&mut self, old: &Self) {
-        (self.grip, self.slip, self.load) = (old.grip, old.slip, old.load);
-        let (mut orphaned, mut widest) = (0.0, f32::MIN);
-        for gone in old.points().iter().filter(|point| point.force > 0.0 && self.find(point.id).is_none()) {
-            (orphaned, widest) = (orphaned + gone.force, math::max(widest, gone.separation));
+        let before = &old.footprint.memory;
+        let (mut orphaned, mut widest) = (0.0, 0.0);
+        for gone in old.points().filter(|&k| before.forces[k] > 0.0 && self.find(old.ids[k]).is_none()) {
+            (orphaned, widest) = (orphaned + before.forces[gone], math::max(widest, before.separations[gone]));
         }
-        let is_heir = |point: &Point| old.find(point.id).is_none() && point.separation <= math::max(widest, 0.0);
-        let heirs = self.points().iter().filter(|point| is_heir(point)).count() as f32;
-        for point in &mut self.points[..self.count] {
-            let inherited = if is_heir(point) { orphaned / heirs } else { 0.0 };
-            point.force = old.find(point.id).map_or(inherited, |same| same.force);
+        let (same, gaps) = (self.ids.map(|id| old.find(id)), self.footprint.memory.separations);
+        let is_heir = |k: usize| same[k].is_none() && gaps[k] <= widest;
+        let heirs = self.points().filter(|&k| is_heir(k)).count() as f32;
+        for k in self.points() {
+            let inherited = if is_heir(k) { orphaned / heirs } else { 0.0 };
+            self.footprint.memory.forces[k] = same[k].map_or(inherited, |same| before.forces[same]);
         }
+        (self.footprint.memory.grip, self.slip, self.load) = (before.grip, old.slip, old.load);
     }
 
-    fn find(&self, id: u64) -> Option<&Point> {
-        self.points().iter().find(|point| point.id == id)
+    fn find(&self, id: u64) -> Option<usize> {
+        self.points().find(|&k| self.ids[k] == id)
     }
 
     pub(super) fn digest(&self, digest: &mut Digest) {
-        let Grip { force, torque, creep, twist } = self.grip;
-        digest.vectors(&[self.normal, force, creep]).numbers(&[torque, twist, self.slip.unwrap_or(-1.0), self.load]);
-        for point in self.points() {
-            digest.numbers(&[point.id]).numbers(&[point.separation, point.force]);
-        }
-    }
-}
-
-impl Point {
-    fn touches(&self, size: f32) -> bool {
-        self.mean_force > 0.0 || self.separation <= TOUCH_GAP * size
+        let ContactMemory { separations, forces, grip: Grip { force, torque, creep, twist } } = self.footprint.memory;
+        digest.vectors(&[self.footprint.normal, force, creep]).numbers(&[torque, twist, self.slip.unwrap_or(-1.0), self.load]);
+        digest.numbers(&self.ids[self.points()]).numbers(&separations[self.points()]).numbers(&forces[self.points()]);
     }
 }
 
@@ -188,8 +145,8 @@ impl Point {
 pub(super) fn inherit(patches: &mut [Patch], old: &mut Vec<Patch>) {
     for patch in patches {
         let likeness = |old: &Patch| {
-            let (cosine, shared) =
-                (old.normal.dot(patch.normal), old.points().iter().any(|point| patch.find(point.id).is_some()));
+            let cosine = old.footprint.normal.dot(patch.footprint.normal);
+            let shared = old.points().any(|k| patch.find(old.ids[k]).is_some());
             if shared && cosine > SAME_NORMAL { cosine + 1.0 } else { cosine }
         };
         let best = old.iter().map(likeness).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -202,14 +159,15 @@ pub(super) fn inherit(patches: &mut [Patch], old: &mut Vec<Patch>) {
 /// Gives the pairs of solids what their islands found.
 pub(crate) fn write_back(context: &Context) {
     let (frame, islands) = (context.read::<Frame>(), context.read::<Islands>());
+    let rate = 1.0 / frame.dt;
     context.workers().for_each_chunk_mut(&mut context.write::<Pairs>().active, PAIRS_PER_TASK, |_, pairs| {
         for pair in pairs.iter_mut().filter(|pair| pair.rigid.size > 0.0 && pair.has(PairFlags::SOLVE_CONTACTS)) {
             let (rigid, mut force, mut load) = (&mut pair.rigid, Vec3::ZERO, 0.0);
             if let Some((island, first)) = rigid.solving.take() {
                 let contacts = &islands.as_slice()[island as usize].contacts;
                 for (patch, number) in rigid.patches.iter_mut().zip(first as usize..) {
-                    let (on_second, lasting) = patch.absorb(&contacts.outcome(number), frame.dt);
-                    (force, load) = (force - on_second, math::max(load, lasting));
+                    let outcome = contacts.outcome(number);
+                    (force, load) = (force - outcome.impulse * rate, math::max(load, patch.absorb(outcome, rate)));
                 }
             }
             // A spring is meant to give.

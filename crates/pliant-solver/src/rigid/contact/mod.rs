@@ -8,8 +8,12 @@
 mod block;
 mod colors;
 mod kernels;
+mod outcome;
+mod prepare;
+mod sweep;
 
 use glam::Vec3;
+use pliant_simd::LANES;
 
 use self::block::ContactBlock;
 use self::colors::Colors;
@@ -20,38 +24,47 @@ use crate::Cpu;
 /// Blocks that one thread prepares at a time: a few microseconds of work.
 const BLOCKS_PER_TASK: usize = 4;
 
-/// Up to four points with one normal, between two bodies.
+/// Up to four points with one normal, between two bodies. Directions are along the world's axes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Contact {
+pub struct Footprint {
     /// A unit vector from the first body to the second.
     pub normal: Vec3,
-    /// The contact's centre, where friction acts, in metres from each body's centre.
+    /// What the offsets start from, in metres from each body's centre.
     pub arms: [Vec3; 2],
-    /// The points; only the first `count` are read.
-    pub points: [ContactPoint; 4],
-    /// How many points there are.
+    /// Each point, midway between the surfaces, in metres.
+    pub offsets: [Vec3; 4],
+    /// How many points there are. What is given for the others must be finite, and is ignored.
     pub count: usize,
+    /// What changes from frame to frame.
+    pub memory: ContactMemory,
+}
+
+/// What a contact carries from one frame to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ContactMemory {
+    /// Each point's gap, in metres; negative where the bodies overlap.
+    pub separations: [f32; 4],
+    /// Each point's normal force, in newtons.
+    pub forces: [f32; 4],
+    /// The friction.
+    pub grip: Grip,
+}
+
+/// A contact as a frame begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact<'a> {
+    /// Where it is, and what the last frame left.
+    pub footprint: &'a Footprint,
+    /// Gaps that differ by less than this count as equal, in metres; above 0.
+    pub slop: f32,
     /// The greatest ratio of sideways to normal force.
     pub friction: f32,
     /// The share of its approach speed with which a point leaves.
     pub restitution: f32,
     /// What each point presses with, if the contact is compliant.
     pub spring: Option<Spring>,
-    /// The friction that the last frame ended with.
-    pub grip: Grip,
     /// The sides that push and feel nothing.
     pub unmoved: [bool; 2],
-}
-
-/// One point of a [`Contact`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ContactPoint {
-    /// From the contact's centre, in metres.
-    pub offset: Vec3,
-    /// The gap as the frame begins, in metres; negative where the bodies overlap.
-    pub separation: f32,
-    /// The normal force that the last frame ended with, in newtons.
-    pub force: f32,
 }
 
 /// A push-only spring at each point of a compliant contact.
@@ -79,18 +92,14 @@ pub struct Grip {
 }
 
 /// What a frame did to a [`Contact`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ContactOutcome {
-    /// Each point's normal force at the end, in newtons, to start the next frame from.
-    pub forces: [f32; 4],
-    /// The friction at the end, likewise.
-    pub grip: Grip,
+    /// To start the next frame from.
+    pub memory: ContactMemory,
     /// Each point's normal impulse over the frame, in N·s.
     pub impulses: [f32; 4],
-    /// The friction's impulse on the second body over the frame, in N·s.
-    pub friction_impulse: Vec3,
-    /// Each point's gap at the end, in metres.
-    pub separations: [f32; 4],
+    /// The whole impulse on the second body over the frame, friction included, in N·s.
+    pub impulse: Vec3,
     /// How fast the surfaces slide at the end, in m/s.
     pub slip: f32,
     /// The greatest force at the end over its point's effective mass, in m/s².
@@ -103,6 +112,8 @@ pub struct Contacts {
     colors: Colors,
     /// May be longer than the colours need: its memory is kept between frames.
     blocks: Vec<ContactBlock>,
+    /// For each block, by lane.
+    outcomes: Vec<[ContactOutcome; LANES]>,
     h: f32,
 }
 
@@ -110,12 +121,12 @@ impl Contacts {
     /// Starts a frame, after [`Bodies::prepare`].
     ///
     /// `pairs` gives the two bodies of each contact, and `describe` the rest, by its number in that order.
-    pub fn prepare(
+    pub fn prepare<'a>(
         &mut self,
         cpu: Cpu,
         bodies: &Bodies,
         pairs: impl Iterator<Item = [BodyIndex; 2]>,
-        describe: impl Fn(usize) -> Contact + Sync,
+        describe: impl Fn(usize) -> Contact<'a> + Sync,
     ) {
         let h = bodies.substep();
         self.h = h;
@@ -123,11 +134,12 @@ impl Contacts {
         let (colors, used) = (&self.colors, self.colors.block_count());
         if self.blocks.len() < used {
             self.blocks.resize_with(used, bytemuck::Zeroable::zeroed);
+            self.outcomes.resize_with(used, Default::default);
         }
         cpu.for_each_chunk(&mut self.blocks[..used], BLOCKS_PER_TASK, |first, blocks| {
             for (index, block) in (first..).zip(blocks) {
-                block.fill(bodies, h, colors.members(index).map(|(number, pair)| (pair, describe(number))));
-                kernels::prepare(cpu.simd, block);
+                let sources = block.fill(h, colors.members(index).map(|(number, pair)| (pair, describe(number))));
+                prepare::prepare(cpu.simd, block, &sources, bodies.inverse_masses(), h);
             }
         });
     }
@@ -151,11 +163,20 @@ impl Contacts {
         self.run(cpu, bodies, Pass::Relax);
     }
 
-    /// What the substeps so far did to the contact of this number.
+    /// Ends the frame, after its last substep.
+    pub fn finish(&mut self, cpu: Cpu) {
+        let (used, h) = (self.colors.block_count(), self.h);
+        let (blocks, outcomes) = (&mut self.blocks[..used], &mut self.outcomes[..used]);
+        cpu.for_each_chunk_pair(blocks, outcomes, 4 * BLOCKS_PER_TASK, |_, blocks, outcomes| {
+            outcome::read(cpu.simd, blocks, outcomes, h);
+        });
+    }
+
+    /// What the [finished](Self::finish) frame did to the contact of this number.
     #[inline]
-    pub fn outcome(&self, number: usize) -> ContactOutcome {
+    pub fn outcome(&self, number: usize) -> &ContactOutcome {
         let (block, lane) = self.colors.place(number);
-        self.blocks[block].outcome(lane, self.h)
+        &self.outcomes[block][lane]
     }
 
     fn run(&mut self, cpu: Cpu, bodies: &mut Bodies, pass: Pass) {

@@ -1,6 +1,11 @@
+mod bodies;
+mod events;
+mod fast;
 mod filtering;
 mod joints;
+mod materials;
 mod refusals;
 mod shapes;
 mod sleep;
+mod stacks;
 mod steady;
