@@ -1,3 +1,4 @@
 //! The solver's kernels against theory and against their one-lane reference.
 
 mod elastic;
+mod rigid;

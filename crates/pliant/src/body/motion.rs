@@ -44,7 +44,8 @@ pub(crate) fn write_back(context: &Context) {
         let Ok((body, actor)) = ecs.query_one_mut::<(&mut Body, &Actor)>(id.0) else { continue };
         let still = match islands.find(id) {
             Some((island, index)) => {
-                let (outcome, guard) = (Outcome::read(&island.bodies, index), Guard { pairs, materials, joints, activity });
+                let (outcome, guard) =
+                    (Outcome::read(&island.bodies, index), Guard { pairs, materials, joints, activity });
                 body.follow(&outcome, guard.free_share(colliders, actor, outcome.shift, outcome.turned), island);
                 body.is_still(outcome.shift / frame.dt, colliders, &actor.colliders, island.is_held())
             }

@@ -98,7 +98,12 @@ impl Interior {
     #[inline]
     pub fn element_point(&self, triangle: u32, weights @ [a, b, c]: [f32; 3]) -> (u32, [f32; 4]) {
         match self {
-            Self::Cloth(textile) => (textile.fabric.source_triangles()[triangle as usize], [a, b, c, 0.0]),
+            Self::Cloth(Textile { fabric, .. }) => {
+                let element = fabric.source_triangles()[triangle as usize];
+                // A mirroring scale has swapped the last two corners.
+                let as_given = fabric.triangle_particles(element) == Some(fabric.triangles()[triangle as usize]);
+                (element, if as_given { [a, b, c, 0.0] } else { [a, c, b, 0.0] })
+            }
             Self::Volume(tissue) => tissue.mesh.hull.locate(triangle, weights),
         }
     }

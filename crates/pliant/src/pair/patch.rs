@@ -61,7 +61,8 @@ impl Patch {
 
     #[inline]
     fn touching(&self, size: f32) -> impl Iterator<Item = usize> {
-        self.points().filter(move |&k| self.mean_forces[k] > 0.0 || self.footprint.memory.separations[k] <= TOUCH_GAP * size)
+        self.points()
+            .filter(move |&k| self.mean_forces[k] > 0.0 || self.footprint.memory.separations[k] <= TOUCH_GAP * size)
     }
 
     #[inline]
@@ -89,7 +90,8 @@ impl Patch {
             let [a, b] = [0, 1].map(|side| bodies.velocity_at(ends[side], footprint.arms[side] + center));
             (b - a).reject_from_normalized(footprint.normal).length()
         };
-        let slides = material.static_friction > material.dynamic_friction && self.slip.unwrap_or_else(slip) > STICKING_SPEED;
+        let slides =
+            material.static_friction > material.dynamic_friction && self.slip.unwrap_or_else(slip) > STICKING_SPEED;
         rigid::Contact {
             footprint,
             slop: TOUCH_GAP * pair.rigid.size,
@@ -136,7 +138,12 @@ impl Patch {
 
     pub(super) fn digest(&self, digest: &mut Digest) {
         let ContactMemory { separations, forces, grip: Grip { force, torque, creep, twist } } = self.footprint.memory;
-        digest.vectors(&[self.footprint.normal, force, creep]).numbers(&[torque, twist, self.slip.unwrap_or(-1.0), self.load]);
+        digest.vectors(&[self.footprint.normal, force, creep]).numbers(&[
+            torque,
+            twist,
+            self.slip.unwrap_or(-1.0),
+            self.load,
+        ]);
         digest.numbers(&self.ids[self.points()]).numbers(&separations[self.points()]).numbers(&forces[self.points()]);
     }
 }

@@ -3,7 +3,7 @@
 use pliant::glam::{DVec3, Vec3};
 use pliant::{
     BodyId, BodyShape, Cloth, CookOptions, Error, Fabric, FilterData, Hit, PairFilter, PairFlags, Pose, Query,
-    RigidBody, Shape, SurfaceMesh, Verdict, World,
+    RigidBody, Shape, SoftBody, SoftMesh, SurfaceMesh, TetMesh, Verdict, World,
 };
 
 use crate::allocation::allocations;
@@ -155,6 +155,24 @@ fn shapes_meet_cloth_between_its_vertices_at_its_thickness() -> Result<(), Box<d
     assert_near(world.query().cast_shape(&pea, at(-1.0), Vec3::Y, 5.0)?.unwrap().distance, 0.94, 1e-4);
     assert_eq!([0.055, 0.065].map(|y| world.query().overlaps(&pea, at(y)).unwrap().len()), [1, 0]);
     assert_eq!(world.query().groups(2).cast_shape(&pea, at(-1.0), Vec3::Y, 5.0)?, None);
+    Ok(())
+}
+
+#[test]
+fn a_soft_body_is_solid_and_a_hit_gives_its_tetrahedron() -> Result<(), Box<dyn std::error::Error>> {
+    let (mut world, mesh) = (World::new(), TetMesh::cuboid([1.0; 3], [2; 3])?);
+    let jelly = world.add(SoftBody::new(&SoftMesh::new(mesh.clone())?).position([0.0, 5.0, 0.0]))?;
+    let hit = world.query().cast_ray([3.0, 5.1, 0.3], -Vec3::X, 9.0)?.unwrap();
+    assert_eq!((hit.actor, hit.normal), (jelly.into(), Vec3::X));
+    assert_near(hit.distance, 2.5, 1e-6);
+    let (element, view) = (hit.element.unwrap(), world.deformable(jelly)?);
+    let corners = mesh.tetrahedra()[element.index as usize].map(|vertex| view.position(vertex).unwrap());
+    let point: DVec3 = corners.iter().zip(element.weights).map(|(corner, weight)| corner * f64::from(weight)).sum();
+    assert_small(point.distance(DVec3::new(0.5, 5.1, 0.3)), 1e-6);
+
+    let pea = Shape::sphere(0.01)?;
+    let found = |y| world.query().overlaps(&pea, Pose::from_translation([-0.1, y, -0.2])).unwrap().len();
+    assert_eq!([5.0, 4.495, 4.47].map(found), [1, 1, 0]);
     Ok(())
 }
 

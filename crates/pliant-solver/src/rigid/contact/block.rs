@@ -138,10 +138,12 @@ impl ContactBlock {
         for (lane, (ends, contact)) in (0..LANES).zip(contacts) {
             for side in 0..2 {
                 rows[side][lane] = ends.bodies[side].first_row();
-                masses[side][lane] = if contact.unmoved[side] { BodyIndex::WORLD.first_row() } else { rows[side][lane] };
+                masses[side][lane] =
+                    if contact.unmoved[side] { BodyIndex::WORLD.first_row() } else { rows[side][lane] };
                 header.dynamic[side] |= u16::from(ends.dynamic[side]) << lane;
             }
-            (footprints[lane], count[lane], slop[lane]) = (contact.footprint, contact.footprint.count as f32, contact.slop);
+            (footprints[lane], count[lane], slop[lane]) =
+                (contact.footprint, contact.footprint.count as f32, contact.slop);
             (self.friction[lane], self.restitution[lane]) = (contact.friction, contact.restitution);
             if let Some(Spring { stiffness, damping, per_mass }) = contact.spring {
                 let resistance = math::clamp(h * stiffness + damping, LEAST_SPRING, f32::MAX);

@@ -152,7 +152,6 @@ impl<'a, L: Lanes> View<'a, L> {
         moved.pressing.store(&mut self.block.pressed, self.part);
         (Vec3::load(&self.block.creep_offset, self.part) + moved.gripping).store(&mut self.block.creep, self.part);
     }
-
 }
 
 /// The change in one body's motion from `impulse` at the contact's centre.

@@ -69,7 +69,8 @@ fn take_footprints<L: Lanes>(block: &mut ContactBlock, sources: &Sources, part: 
         (forces[k] * h).store(&mut point.impulse, part);
     }
 
-    let (force, torque) = sources.rows(part, |own| own.memory.grip.force.extend(own.memory.grip.torque).into()).columns();
+    let (force, torque) =
+        sources.rows(part, |own| own.memory.grip.force.extend(own.memory.grip.torque).into()).columns();
     let (creep, twist) = sources.rows(part, |own| own.memory.grip.creep.extend(own.memory.grip.twist).into()).columns();
     (Vec3::new(force.dot(t), force.dot(u), torque) * L::splat(h)).store(&mut block.grip, part);
     Vec3::new(creep.dot(t), creep.dot(u), twist).store(&mut block.creep, part);
@@ -131,7 +132,8 @@ impl<L: Lanes> View<'_, L> {
             (one / (one + relative + absolute * mass)).store(&mut point.hardness, part);
             L::zero().store(&mut point.total, part);
         }
-        L::select(load.gt(L::zero()), moment / load, distances / L::load(&sources.count, part)).store(&mut block.radius, part);
+        L::select(load.gt(L::zero()), moment / load, distances / L::load(&sources.count, part))
+            .store(&mut block.radius, part);
         Vec3::load(&block.creep, part).store(&mut block.creep_offset, part);
         Vec3::zero().store(&mut block.pressed, part);
         L::zero().store(&mut block.grip_total[0], part);

@@ -154,7 +154,8 @@ impl<L: Lanes> View<'_, L> {
 
         let [_, with_t, with_u] = &block.gripping_response[1];
         let twisting = aim.z + self.get(with_t) * (along_t - old.x) + self.get(with_u) * (along_u - old.y);
-        let (most, torque) = (limit * self.get(&block.radius), (old.z - self.get(&block.twisting_mass) * twisting) * hardness);
+        let (most, torque) =
+            (limit * self.get(&block.radius), (old.z - self.get(&block.twisting_mass) * twisting) * hardness);
         let new = Vec3::new(
             L::select(live, along_t, old.x),
             L::select(live, along_u, old.y),
@@ -174,7 +175,8 @@ impl<L: Lanes> View<'_, L> {
         let lost = Vec3::new(creep.x.keep(slides), creep.y.keep(slides), creep.z.keep(twists));
         (creep - lost).store(&mut block.creep, part);
         (Vec3::load(&block.creep_offset, part) - lost).store(&mut block.creep_offset, part);
-        let (slip, spin) = (velocity.x * velocity.x + velocity.y * velocity.y, velocity.z * L::load(&block.radius, part));
+        let (slip, spin) =
+            (velocity.x * velocity.x + velocity.y * velocity.y, velocity.z * L::load(&block.radius, part));
         (slip.keep(slides) + (spin * spin).keep(twists)).sqrt().store(&mut block.slip, part);
     }
 

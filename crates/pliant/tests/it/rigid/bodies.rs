@@ -60,7 +60,9 @@ fn a_force_lasts_one_frame_however_long_and_an_impulse_acts_at_once() -> Outcome
 #[test]
 fn damping_decays_exponentially() -> Outcome {
     let mut world = space();
-    let id = world.add(ball(1.0, [0.0; 3]).velocity(Vec3::X).angular_velocity(Vec3::Y).linear_damping(2.0).angular_damping(0.5))?;
+    let id = world.add(
+        ball(1.0, [0.0; 3]).velocity(Vec3::X).angular_velocity(Vec3::Y).linear_damping(2.0).angular_damping(0.5),
+    )?;
     run(&mut world, 60);
     assert_near(world.body(id)?.velocity().x, (-2f32).exp(), 1e-4);
     assert_near(world.body(id)?.angular_velocity().y, (-0.5f32).exp(), 1e-4);
@@ -109,13 +111,15 @@ fn a_kinematic_platform_reaches_its_targets_and_carries_a_stack_without_jitter()
         let boxes = [0.1, 0.3, 0.5].map(|y| world.add(block([1.0, 0.2, 1.0], [0.5, y, 0.0])).unwrap());
         for frame in 1..=3 * rate as u32 {
             let wave = 1.0 - (2.0 * f64::from(frame) / rate).cos();
-            let target = Pose::new([0.3 * wave, 0.3 * wave - 0.1, 0.0], math::from_angles([0.0, 0.3 * wave as f32, 0.0]));
+            let target =
+                Pose::new([0.3 * wave, 0.3 * wave - 0.1, 0.0], math::from_angles([0.0, 0.3 * wave as f32, 0.0]));
             world.body_mut(platform)?.set_target(target)?;
             world.step(1.0 / rate as f32)?;
             assert_small(world.body(platform)?.position().distance(target.translation), 1e-12);
             let offset = target.inverse_transform_point(world.body(boxes[2])?.position());
             assert_small(offset.y - 0.6, 0.002);
-            assert_small(offset.distance(Vec3::new(0.5, 0.6, 0.0)), 0.01);
+            // The platform's velocity jumps from frame to frame, and friction takes a moment to follow.
+            assert_small(offset.distance(Vec3::new(0.5, 0.6, 0.0)), 0.3 / rate);
         }
     }
     Ok(())

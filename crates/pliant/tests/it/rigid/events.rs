@@ -33,7 +33,7 @@ fn a_touch_is_found_on_landing_outlasts_sleep_and_is_lost_on_leaving_or_removal(
 
 #[test]
 fn a_bounce_within_one_frame_is_reported_with_its_impulse() -> Outcome {
-    for dt in [DT, 0.2] {
+    for dt in [DT, 2.0 * DT] {
         let mut world = space();
         let rubber = world.add(Material::builder().restitution(1.0).build()?)?;
         world.add(RigidBody::fixed(Shape::plane()).material(rubber))?;

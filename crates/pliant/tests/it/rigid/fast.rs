@@ -17,7 +17,8 @@ fn no_bullet_passes_a_thin_wall() -> Outcome {
             for (speed, spin) in [(31.0, 0.0), (157.0, 0.0), (173.0, 40.0), (900.0, 300.0), (5000.0, 0.0)] {
                 let mut world = space();
                 world.add(RigidBody::fixed(&wall).position([10.0, 0.0, 0.0]))?;
-                let body = RigidBody::dynamic(&bullet).velocity([speed, 0.0, 0.0]).angular_velocity([0.0, 0.3 * spin, spin]);
+                let body =
+                    RigidBody::dynamic(&bullet).velocity([speed, 0.0, 0.0]).angular_velocity([0.0, 0.3 * spin, spin]);
                 let (id, mut farthest) = (world.add(body)?, 0.0f64);
                 for _ in 0..30 {
                     world.step(DT)?;

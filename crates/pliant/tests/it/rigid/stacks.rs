@@ -11,7 +11,9 @@ fn force_on(world: &World, body: BodyId) -> DVec3 {
 
 #[test]
 fn towers_stand_at_any_size_and_frame_rate() -> Outcome {
-    for (side, height, rate) in [(1.0, 10, 60), (1.0, 20, 60), (0.05, 10, 60), (0.2, 12, 30), (20.0, 10, 60), (0.5, 10, 200)] {
+    for (side, height, rate) in
+        [(1.0, 10, 60), (1.0, 20, 60), (0.05, 10, 60), (0.2, 12, 30), (20.0, 10, 60), (0.5, 10, 200)]
+    {
         let (mut world, floor) = with_floor();
         let add = |k| world.add(block([side; 3], [0.0, side * (0.51 + 1.01 * k as f32), 0.0]).mass(2.0));
         let boxes = (0..height).map(add).collect::<Result<Vec<_>, _>>()?;
