@@ -9,10 +9,14 @@ use crate::terminal::{print, print_facts};
 pub fn explain(scene: &Scene, [a, b]: [&str; 2], json: bool) -> Outcome {
     let answer = scene.explain(a, b)?;
     let material = answer.material;
+    let filters: Vec<_> = answer.element_filters.iter().filter_map(|&id| scene.element_filter_name(id)).collect();
+    let attachments: Vec<_> = answer.attachments.iter().filter_map(|&id| scene.attachment_name(id)).collect();
     if json {
         return print(json!({
             "collide": answer.collide,
             "reason": answer.reason.to_string(),
+            "element_filters": filters,
+            "attachments": attachments,
             "material": {
                 "static_friction": material.static_friction,
                 "dynamic_friction": material.dynamic_friction,
@@ -34,5 +38,13 @@ pub fn explain(scene: &Scene, [a, b]: [&str; 2], json: bool) -> Outcome {
         None => facts.push(("restitution", material.restitution.to_string())),
     }
     let verdict = if answer.collide { "collide" } else { "do not collide" };
-    print_facts(format!("`{a}` and `{b}` {verdict}: {}\nTheir combined material:", answer.reason), &facts)
+    let mut lines = vec![format!("`{a}` and `{b}` {verdict}: {}", answer.reason)];
+    let lists = [
+        ("Element filters that let parts of them pass", filters),
+        ("Attachments that tie them, with no effect on collision", attachments),
+    ];
+    for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+        lines.push(format!("{title}: `{}`", names.join("`, `")));
+    }
+    print_facts(format!("{}\nTheir combined material:", lines.join("\n")), &facts)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use pliant::{ActorId, BodyId, ClothId, JointId, SoftBodyId};
+use pliant::{ActorId, AttachmentId, BodyId, ClothId, ElementFilterId, JointId, SoftBodyId};
 
 use crate::error::Fault;
 
@@ -41,10 +41,12 @@ impl From<Handle> for ActorId {
 }
 
 /// Anything that has a name.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Named {
     Actor(Handle),
     Joint(JointId),
+    Attachment(AttachmentId),
+    ElementFilter(ElementFilterId),
 }
 
 /// The maps are only looked into. Lists come from the vectors, which are in the order of the scene.
@@ -83,6 +85,10 @@ impl Names {
             Some(&Named::Actor(handle)) => Ok(handle),
             _ => Err(Fault::unknown("actor", name, self.actors.iter().map(|actor| actor.name.as_str()))),
         }
+    }
+
+    pub fn name_of(&self, named: Named) -> Option<&str> {
+        self.all.iter().find(|(_, other)| *other == named).map(|(name, _)| name.as_str())
     }
 
     /// An actor's place in `actors`, even after it has been removed.

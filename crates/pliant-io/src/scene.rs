@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use pliant::{BodyId, Explanation, World};
+use pliant::{AttachmentId, BodyId, ElementFilterId, Explanation, Side, World};
 
 use crate::document::Document;
 use crate::error::{Fault, Place, Result, Warning};
@@ -37,6 +37,8 @@ pub struct Scene {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Moved {
     Body(BodyId),
+    /// The pose of one side.
+    Attachment(AttachmentId, Side),
 }
 
 impl Scene {
@@ -89,6 +91,9 @@ impl Scene {
             if target != motion.at(start) {
                 match *moved {
                     Moved::Body(id) if self.world.contains(id) => self.world.body_mut(id)?.set_target(target)?,
+                    Moved::Attachment(id, side) if self.world.attachment(id).is_ok() => {
+                        self.world.attachment_mut(id)?.set_pose(side, target)?
+                    }
                     _ => {}
                 }
             }
@@ -106,6 +111,8 @@ impl Scene {
         match named {
             Named::Actor(handle) if self.world.contains(handle) => self.world.remove(handle),
             Named::Joint(id) if self.world.joint(id).is_ok() => self.world.remove(id),
+            Named::Attachment(id) if self.world.attachment(id).is_ok() => self.world.remove(id),
+            Named::ElementFilter(id) if self.world.element_filter(id).is_ok() => self.world.remove(id),
             _ => Ok(()),
         }
     }
@@ -138,6 +145,27 @@ impl Scene {
     /// The file that an actor's visible mesh came from, if any.
     pub fn mesh_file(&self, actor: Handle) -> Option<&Path> {
         self.names.mesh_files.get(&actor.into()).map(PathBuf::as_path)
+    }
+
+    /// Every attachment that the scene names, in file order. The handles of removed and broken ones are stale.
+    pub fn attachments(&self) -> impl Iterator<Item = (&str, AttachmentId)> {
+        self.names.all.iter().filter_map(|(name, named)| match *named {
+            Named::Attachment(id) => Some((name.as_str(), id)),
+            _ => None,
+        })
+    }
+
+    /// The name of an attachment, unless it was added from outside the scene.
+    pub fn attachment_name(&self, id: AttachmentId) -> Option<&str> {
+        self.names.name_of(Named::Attachment(id))
+    }
+
+    /// The name of an element filter, or of the automatic attachment that made it.
+    pub fn element_filter_name(&self, id: ElementFilterId) -> Option<&str> {
+        let made_it = |&(_, attachment): &(&str, _)| {
+            self.world.attachment(attachment).is_ok_and(|view| view.element_filter() == Some(id))
+        };
+        self.names.name_of(Named::ElementFilter(id)).or_else(|| Some(self.attachments().find(made_it)?.0))
     }
 
     /// Whether two named actors collide, why, and with which material.

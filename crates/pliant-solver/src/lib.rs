@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod attachment;
 pub mod cloth;
 pub mod coupling;
 pub mod obstacle;

@@ -8,7 +8,7 @@ use hecs::{Component, DynamicBundle, EntityBuilder};
 
 use crate::collider::{Collider, ColliderId, Colliders};
 use crate::error::Result;
-use crate::{ActorId, ActorKind, ElementFilterId, Error, JointId};
+use crate::{ActorId, ActorKind, AttachmentId, ElementFilterId, Error, JointId};
 
 /// The component that every actor has.
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub(crate) struct Actor {
     /// One for each of a body's shapes, in the user's order; or one for a whole deformable.
     pub colliders: Vec<ColliderId>,
     pub joints: Vec<JointId>,
+    pub attachments: Vec<AttachmentId>,
     pub element_filters: Vec<ElementFilterId>,
     pub user_data: u64,
     pub can_sleep: bool,
@@ -37,6 +38,7 @@ impl Actors {
             kind,
             colliders: Vec::new(),
             joints: Vec::new(),
+            attachments: Vec::new(),
             element_filters: Vec::new(),
             user_data: 0,
             can_sleep: true,

@@ -1,8 +1,8 @@
 //! Why a call on a world was refused.
 
 use crate::{
-    ActorId, BodyKind, BuildError, ElementFilterError, ElementFilterId, FabricError, JointId, JointKind, MaterialError,
-    MaterialId, MeshError, ShadingError, ShapeError,
+    ActorId, AttachmentError, AttachmentId, BodyKind, BuildError, ElementFilterError, ElementFilterId, FabricError,
+    JointId, JointKind, MaterialError, MaterialId, MeshError, ShadingError, ShapeError,
 };
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +40,9 @@ pub enum Error {
     /// The joint, or one of its bodies, has been removed.
     #[error("{0:?} is stale: it or one of its bodies has been removed")]
     StaleJoint(JointId),
+    /// The attachment has broken, or it or one of its actors has been removed.
+    #[error("{0:?} is stale: it has broken, or it or one of its actors has been removed")]
+    StaleAttachment(AttachmentId),
     /// The element filter, or one of its actors, has been removed.
     #[error("{0:?} is stale: it or one of its actors has been removed")]
     StaleElementFilter(ElementFilterId),
@@ -150,6 +153,9 @@ pub enum Error {
     /// A job does not fit into the step.
     #[error(transparent)]
     Job(#[from] BuildError),
+    /// An attachment is invalid.
+    #[error(transparent)]
+    Attachment(#[from] AttachmentError),
     /// An element filter is invalid.
     #[error(transparent)]
     ElementFilter(#[from] ElementFilterError),

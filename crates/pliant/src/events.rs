@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::ActorId;
+use crate::{ActorId, AttachmentId};
 
 /// What happened to a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +18,8 @@ pub enum EventKind {
     TriggerEnter,
     /// It left, was filtered out, or one was removed.
     TriggerExit,
+    /// An attachment between them passed its breaking force, and is gone. If it was to the world, both are its one actor.
+    AttachmentBroken(AttachmentId),
 }
 
 /// Something that happened to a pair of shapes or deformables.

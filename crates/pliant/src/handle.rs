@@ -81,6 +81,10 @@ slot_handle!(
     JointId, "joint"
 );
 slot_handle!(
+    /// An attachment.
+    AttachmentId, "attachment"
+);
+slot_handle!(
     /// An element filter.
     ElementFilterId, "element filter"
 );
@@ -89,7 +93,7 @@ slot_handle!(
     MaterialId, "material"
 );
 
-/// What [`World::add`] takes: an actor's description, a joint or a material.
+/// What [`World::add`] takes: an actor's description, a joint, an attachment, an element filter or a material.
 pub trait Addable {
     /// The handle that it gets.
     type Id;

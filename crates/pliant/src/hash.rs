@@ -52,10 +52,11 @@ impl World {
         });
         let pairs = sum(self.pairs.iter(), |pair, digest| pair.digest(digest));
         let joints = sum(self.joints.iter(), |joint, digest| joint.digest(digest));
+        let attachments = sum(self.attachments.iter(), |bond, digest| bond.digest(&self.actors, digest));
         let filters = sum(self.pairs.element_filters.iter(), |filter, digest| filter.digest(&self.actors, digest));
         let mut digest = Digest(Xxh3Default::new());
         digest
-            .numbers(&[actors, pairs, joints, filters])
+            .numbers(&[actors, pairs, joints, attachments, filters])
             .vectors(&[self.settings.gravity, self.settings.wind])
             .numbers(&[self.settings.air_density])
             .0

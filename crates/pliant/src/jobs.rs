@@ -31,9 +31,10 @@ impl World {
     ///
     /// If a job or a shader of yours does.
     pub fn step(&mut self, dt: f32) -> Result<()> {
-        let Self { settings, materials, actors, pairs, joints, islands, events, schedule } = self;
+        let Self { settings, materials, actors, pairs, joints, attachments, islands, events, schedule } = self;
         for mut frame in Frame::split(dt)? {
-            let own: [&mut Resource; _] = [&mut frame, settings, materials, actors, pairs, joints, islands, events];
+            let own: [&mut Resource; _] =
+                [&mut frame, settings, materials, actors, pairs, joints, attachments, islands, events];
             let resources = own.into_iter().chain(schedule.resources.iter_mut().map(|resource| &mut **resource));
             schedule.graph.run_from(&schedule.executor, resources).map_err(|error| match error {
                 LendError::Missing { job, resource } => Error::MissingResource { job, resource },

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod actor;
+mod attachment;
 mod body;
 mod check;
 mod cloth;
@@ -25,6 +26,7 @@ mod threads;
 mod world;
 
 pub use actor::Actors;
+pub use attachment::{Attachment, AttachmentMut, AttachmentRef, AutoAttachment};
 pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
 pub use cloth::{Cloth, ClothMut, ClothRef, Collision, ShellMaterial};
 pub use deformable::{DeformableMut, DeformableRef, Space, Spot};
@@ -32,9 +34,12 @@ pub use element_filter::ElementFilter;
 pub use error::Error;
 pub use events::{Event, EventKind, Events};
 pub use glam;
-pub use handle::{ActorId, Addable, BodyId, ClothId, ElementFilterId, JointId, MaterialId, Removable, SoftBodyId};
+pub use handle::{
+    ActorId, Addable, AttachmentId, BodyId, ClothId, ElementFilterId, JointId, MaterialId, Removable, SoftBodyId,
+};
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};
+pub use pliant_attachment::{Anchor, AttachmentError, ElementPoint, FlatField, FlatSide, Target, TargetKind};
 pub use pliant_fabric::{CookOptions, Fabric, FabricError};
 pub use pliant_filter::{
     ActorKind, Attributes, Decision, ElementFilterError, ElementGroups, FilterData, FilterObject, PairFilter,

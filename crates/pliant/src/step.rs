@@ -4,6 +4,7 @@
 
 use pliant_schedule::{Context, Graph, Job, Repeat};
 
+use crate::attachment::{self, Attachments};
 use crate::island::{self, Island, Islands, stage};
 use crate::joint::{self, Joints};
 use crate::material::Materials;
@@ -18,6 +19,7 @@ pub(crate) fn graph() -> Graph {
         .reads::<Actors>()
         .reads::<Pairs>()
         .reads::<Joints>()
+        .reads::<Attachments>()
         .first("prepare", stage(Island::prepare))
         .each("predict", stage(Island::predict))
         .each("warm start", stage(Island::warm_start))
@@ -29,16 +31,16 @@ pub(crate) fn graph() -> Graph {
 
     Graph::builder()
         // Who is awake, and what may each of them touch?
-        .then(job("wake", island::wake).reads::<Joints>().writes::<Actors>().writes::<Pairs>())
+        .then(tied_job("wake", island::wake).writes::<Actors>().writes::<Pairs>())
         .then(job("body bounds", body::predict_bounds).writes::<Actors>())
         .then(job("deformable bounds", deformable::predict_bounds).writes::<Actors>())
         .then(
             job("broad phase", pair::find).reads::<Materials>().reads::<Joints>().writes::<Actors>().writes::<Pairs>(),
         )
         .then(job("narrow phase", pair::narrow).reads::<Actors>().writes::<Pairs>())
-        .then(job("wake touched", island::wake_touched).reads::<Joints>().writes::<Actors>().writes::<Pairs>())
+        .then(tied_job("wake touched", island::wake_touched).writes::<Actors>().writes::<Pairs>())
         // Each group of linked actors is copied out and solved on its own, with its own number of substeps.
-        .then(job("islands", island::build).reads::<Joints>().writes::<Actors>().writes::<Pairs>().writes::<Islands>())
+        .then(tied_job("islands", island::build).writes::<Actors>().writes::<Pairs>().writes::<Islands>())
         .then(
             job("encounters", contact::muster)
                 .reads::<Actors>()
@@ -61,11 +63,23 @@ pub(crate) fn graph() -> Graph {
                 .writes::<Actors>(),
         )
         .then(job("move deformables", deformable::write_back).writes::<Islands>().writes::<Actors>())
+        .then(
+            job("attachment forces", attachment::write_back)
+                .reads::<Islands>()
+                .writes::<Attachments>()
+                .writes::<Actors>()
+                .writes::<Pairs>(),
+        )
         .then(job("deformable triggers", deformable::test_triggers).reads::<Actors>().writes::<Pairs>())
         .then(job("events", pair::report).reads::<Actors>().writes::<Pairs>().writes::<Events>())
         .then(job("sleep", island::sleep).reads::<Islands>().writes::<Actors>().writes::<Pairs>())
         .build()
         .expect("the built-in jobs are ordered")
+}
+
+/// A job that may also read what ties actors together.
+fn tied_job(name: &str, body: fn(&Context)) -> Job {
+    job(name, body).reads::<Joints>().reads::<Attachments>()
 }
 
 /// A job that may read the frame and the settings.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::actor::{Actor, Actors};
+use crate::attachment::Attachments;
 use crate::collider::{Collider, ColliderId};
 use crate::error::Result;
 use crate::island::Islands;
@@ -23,6 +24,7 @@ pub struct World {
     pub(crate) actors: Actors,
     pub(crate) pairs: Pairs,
     pub(crate) joints: Joints,
+    pub(crate) attachments: Attachments,
     pub(crate) islands: Islands,
     pub(crate) events: Events,
     pub(crate) schedule: Schedule,
@@ -34,7 +36,7 @@ impl World {
         Self::default()
     }
 
-    /// Adds an actor, a joint or a material, and gives its handle.
+    /// Adds an actor, a joint, an attachment, an element filter or a material, and gives its handle.
     ///
     /// # Errors
     ///
@@ -45,7 +47,8 @@ impl World {
 
     /// Removes what a handle stands for.
     ///
-    /// An actor takes its joints with it, and wakes what it touched. The next step reports its touches as lost.
+    /// An actor takes its joints, attachments and element filters with it, and wakes what it touched or held. The next
+    /// step reports its touches as lost.
     ///
     /// # Errors
     ///
@@ -155,11 +158,12 @@ impl World {
     }
 
     pub(crate) fn remove_actor(&mut self, id: ActorId) -> Result<()> {
-        let Actor { colliders, joints, element_filters, .. } = Actor::clone(&*self.actors.get::<Actor>(id)?);
+        let Actor { colliders, joints, attachments, .. } = Actor::clone(&*self.actors.get::<Actor>(id)?);
         colliders.into_iter().for_each(|collider| self.remove_collider(collider));
         self.actors.get_mut::<Actor>(id)?.colliders.clear();
         joints.into_iter().try_for_each(|joint| self.remove(joint))?;
-        element_filters.into_iter().try_for_each(|filter| self.remove(filter))?;
+        attachments.into_iter().try_for_each(|attachment| self.remove(attachment))?;
+        self.element_filters_of(id)?.into_iter().try_for_each(|filter| self.remove(filter))?;
         self.actors.activity.remove(id);
         self.actors.ecs.despawn(id.0).map_err(|_| crate::Error::StaleActor(id))
     }

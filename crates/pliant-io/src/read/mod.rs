@@ -1,9 +1,11 @@
 //! From a scene file's tables to a world. There is one module for each kind of table.
 
 mod action;
+mod attachment;
 mod cloth;
 mod common;
 mod deformable;
+mod element_filter;
 mod fabric;
 mod joint;
 mod material;
@@ -18,7 +20,7 @@ mod world;
 
 use std::collections::BTreeMap;
 
-use pliant::MaterialId;
+use pliant::{ActorId, MaterialId};
 
 use crate::document::{Document, Table, Value};
 use crate::error::{Fault, Place, Result, Warning};
@@ -44,8 +46,14 @@ struct Loader<'a> {
 type AddEntry = for<'a> fn(&mut Loader<'a>, &str, &Table<'a>) -> Result<()>;
 
 /// The lists of named entries, each after those that it may refer to.
-const LISTS: &[(&str, AddEntry)] =
-    &[("rigid_body", rigid_body::add), ("cloth", cloth::add), ("soft_body", soft_body::add), ("joint", joint::add)];
+const LISTS: &[(&str, AddEntry)] = &[
+    ("rigid_body", rigid_body::add),
+    ("cloth", cloth::add),
+    ("soft_body", soft_body::add),
+    ("joint", joint::add),
+    ("attachment", attachment::add),
+    ("element_filter", element_filter::add),
+];
 
 pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene> {
     let root = document.root()?;
@@ -97,6 +105,11 @@ impl<'a> Loader<'a> {
             name if self.scene.names.is_taken(name) => Err(value.error(format!("the name `{name}` is used twice"))),
             name => Ok(name),
         }
+    }
+
+    /// The actor that a value names.
+    fn actor(&self, name: &Value) -> Result<ActorId> {
+        name.check(self.scene.names.find_actor(name.read()?)).map(ActorId::from)
     }
 
     fn add_actor(&mut self, actor: Actor, table: &Table<'a>) {

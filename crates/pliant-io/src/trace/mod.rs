@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use pliant::glam::DVec3;
-use pliant::{ActorId, EventKind};
+use pliant::{ActorId, AttachmentId, EventKind};
 use serde::{Serialize, Serializer};
 
 use crate::Scene;
@@ -20,7 +20,8 @@ use crate::Scene;
 pub struct Trace {
     has_begun: bool,
     stepping: Duration,
-    events: Vec<(&'static str, Pair)>,
+    /// Each one's type and actors, and the attachment that it is about.
+    events: Vec<(&'static str, Pair, Option<AttachmentId>)>,
     /// The world tells of shapes and a trace of actors, so this counts the shapes that touch, or are in a trigger.
     meetings: BTreeMap<(Pair, bool), usize>,
 }
@@ -44,6 +45,8 @@ struct Line<'a> {
 struct Event<'a> {
     r#type: &'static str,
     actors: [&'a str; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attachment: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -81,6 +84,11 @@ impl Trace {
                 EventKind::TouchLost => ("touch_lost", false, false),
                 EventKind::TriggerEnter => ("trigger_enter", true, true),
                 EventKind::TriggerExit => ("trigger_exit", true, false),
+                EventKind::AttachmentBroken(id) => {
+                    self.events
+                        .extend(pair(scene, event.actors).map(|(pair, _)| ("attachment_broken", pair, Some(id))));
+                    continue;
+                }
                 _ => continue,
             };
             let Some((pair, _)) = pair(scene, event.actors) else { continue };
@@ -90,7 +98,7 @@ impl Trace {
                 self.meetings.insert((pair, is_trigger), now);
             }
             if before == 0 || now == 0 {
-                self.events.push((name, pair));
+                self.events.push((name, pair, None));
             }
         }
     }
@@ -100,15 +108,21 @@ impl Trace {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         let names = |pair: Pair| pair.map(|number| scene.actors()[number].name.as_str());
         let state = |actor: &crate::Actor| actor::State::of(scene.world(), actor.handle, is_first).ok();
+        let event = |(r#type, pair, id): (_, _, Option<_>)| Event {
+            r#type,
+            actors: names(pair),
+            attachment: id.and_then(|id| scene.attachment_name(id)),
+        };
+        let force = |id| scene.world().attachment(id).ok().map(|view| Force { force: view.force().as_dvec3().into() });
         let line = Line {
             frame: scene.frame(),
             time: scene.time(),
             step_ms: 1e3 * std::mem::take(&mut self.stepping).as_secs_f64(),
             hash: format!("{:016x}", scene.world().hash()),
             actors: ByName(scene.actors().iter().filter_map(|actor| Some((&*actor.name, state(actor)?))).collect()),
-            events: self.events.drain(..).map(|(r#type, pair)| Event { r#type, actors: names(pair) }).collect(),
+            events: self.events.drain(..).map(event).collect(),
             contacts: forces(scene).map(|(pair, force)| Contact { actors: names(pair), force: force.into() }).collect(),
-            attachments: ByName(Vec::new()),
+            attachments: ByName(scene.attachments().filter_map(|(name, id)| Some((name, force(id)?))).collect()),
         };
         serde_json::to_writer(&mut out, &line)?;
         out.write_all(b"\n")

@@ -9,6 +9,7 @@
 
 mod air;
 mod carry;
+mod harness;
 mod layout;
 mod link;
 mod sets;
@@ -19,6 +20,7 @@ mod tethers;
 mod threads;
 
 pub use air::{Air, Airflow};
+pub use harness::Harness;
 pub use layout::ClothLayout;
 pub use link::Stiffness;
 pub use solver::ClothSolver;

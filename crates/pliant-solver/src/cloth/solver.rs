@@ -6,6 +6,7 @@ use pliant_simd::Row;
 
 use super::carry::{self, CARRIED};
 
+use super::harness::Harness;
 use super::layout::ClothLayout;
 use super::link::{Compliance, Stiffness};
 use super::sets::Law;
@@ -28,6 +29,8 @@ pub struct ClothSolver {
     pub stiffness: Stiffness,
     /// Whether the fabric's tethers act.
     pub tethers: bool,
+    /// Its tethers to attachments, which act when the others do.
+    pub harness: Harness,
     governor: Governor,
     /// The substep, in seconds.
     h: f32,
@@ -44,6 +47,7 @@ impl ClothSolver {
             layout,
             stiffness: Stiffness::COTTON,
             tethers: true,
+            harness: Harness::default(),
             governor: Governor::new(),
             h: 0.0,
             corrections,
@@ -54,6 +58,7 @@ impl ClothSolver {
     /// Goes on with another layout of the same particles, as when pins or rest lengths change.
     pub fn set_layout(&mut self, layout: Arc<ClothLayout>) {
         self.layout = layout;
+        self.harness = Harness::default();
     }
 
     /// Forgets the load that the cloth was under, as when it is put somewhere else.
@@ -83,7 +88,9 @@ impl ClothSolver {
     /// The tethers alone, if they are on, for a cloth that something else holds together.
     pub fn solve_tethers(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
         if self.tethers {
-            self.layout.tethers.solve(cpu, particles, &mut self.anchors, self.h);
+            let to_pins =
+                |particles: &mut ParticlesMut| self.layout.tethers.solve(cpu, particles, &mut self.anchors, self.h);
+            self.harness.solve(particles, self.h, to_pins);
         }
     }
 

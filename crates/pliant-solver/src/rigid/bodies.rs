@@ -33,7 +33,7 @@ impl BodyIndex {
     pub const WORLD: Self = Self(0);
 
     #[inline]
-    pub(super) fn get(self) -> usize {
+    pub(crate) fn get(self) -> usize {
         self.0 as usize
     }
 

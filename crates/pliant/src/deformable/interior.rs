@@ -135,6 +135,11 @@ impl Interior {
         self.elastic_mut()?.response_mut()
     }
 
+    /// Whether it is cloth of the fabric model, and not made of finite elements.
+    pub fn is_fabric(&self) -> bool {
+        self.elastic().is_none()
+    }
+
     /// Its finite elements, if it has any.
     fn elastic(&self) -> Option<&Elastic> {
         match self {

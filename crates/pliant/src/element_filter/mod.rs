@@ -5,7 +5,7 @@ mod table;
 use pliant_filter::Elements;
 
 pub(crate) use self::table::ElementFilters;
-use crate::actor::{Actor, component};
+use crate::actor::Actor;
 use crate::error::Result;
 use crate::{
     ActorId, Actors, Addable, ElementFilterError, ElementFilterId, ElementGroups, Error, Removable, Side, World,
@@ -77,29 +77,14 @@ impl Addable for ElementFilter {
             world.actors.elements(self.actors[side.index()]).ok_or(ElementFilterError::StaleActor { side })
         });
         let checked = pliant_filter::ElementFilter::new(self.groups.clone(), [a?, b?])?;
-        let actors = self.actors;
-        let id = world.pairs.element_filters.insert(self, checked, &world.actors);
-        for actor in distinct(actors) {
-            component::<Actor>(&mut world.actors.ecs, actor).element_filters.push(id);
-            world.actors.activity.rouse(actor);
-        }
-        Ok(id)
+        Ok(world.pairs.element_filters.insert(self, checked, &mut world.actors))
     }
 }
 
 impl Removable for ElementFilterId {
     fn remove_from(self, world: &mut World) -> Result<()> {
-        let filter = world.pairs.element_filters.remove(self, &world.actors).ok_or(Error::StaleElementFilter(self))?;
-        for actor in distinct(filter.actors) {
-            component::<Actor>(&mut world.actors.ecs, actor).element_filters.retain(|&id| id != self);
-            world.actors.activity.rouse(actor);
-        }
-        Ok(())
+        world.pairs.element_filters.remove(self, &mut world.actors).map(drop).ok_or(Error::StaleElementFilter(self))
     }
-}
-
-fn distinct([a, b]: [ActorId; 2]) -> impl Iterator<Item = ActorId> {
-    std::iter::once(a).chain((b != a).then_some(b))
 }
 
 impl World {

@@ -7,6 +7,7 @@ use pliant_solver::obstacle::Exempt;
 use slotmap::{DefaultKey, SlotMap};
 
 use super::ElementFilter;
+use crate::actor::{Actor, component};
 use crate::hash::Digest;
 use crate::{ActorId, Actors, ElementFilterId, Side};
 
@@ -80,7 +81,7 @@ impl ElementFilters {
         &mut self,
         filter: ElementFilter,
         checked: pliant_filter::ElementFilter,
-        actors: &Actors,
+        actors: &mut Actors,
     ) -> ElementFilterId {
         let pair @ [a, b] = key(filter.actors);
         let compiled = self.compiled.entry(pair).or_insert_with(|| Compiled {
@@ -98,10 +99,12 @@ impl ElementFilters {
         let id = ElementFilterId(self.slots.insert((filter, filter_key)));
         compiled.filters.push(id);
         compiled.mark_particles(pair, actors);
+        drop(deformables);
+        change_lists(pair, actors, |filters| filters.push(id));
         id
     }
 
-    pub(super) fn remove(&mut self, id: ElementFilterId, actors: &Actors) -> Option<ElementFilter> {
+    pub fn remove(&mut self, id: ElementFilterId, actors: &mut Actors) -> Option<ElementFilter> {
         let (filter, filter_key) = self.slots.remove(id.0)?;
         let pair = key(filter.actors);
         let compiled = self.compiled.get_mut(&pair).expect("every filter is compiled");
@@ -112,6 +115,7 @@ impl ElementFilters {
         } else {
             compiled.mark_particles(pair, actors);
         }
+        change_lists(pair, actors, |filters| filters.retain(|&other| other != id));
         Some(filter)
     }
 }
@@ -136,6 +140,14 @@ impl ElementFilter {
             digest.numbers(&[actors.activity.serial(actor), groups.counts().len() as u64]);
             digest.numbers(groups.counts()).numbers(groups.indices());
         }
+    }
+}
+
+/// Changes the list of filters that each of one or two actors has, and wakes them.
+fn change_lists([a, b]: [ActorId; 2], actors: &mut Actors, change: impl Fn(&mut Vec<ElementFilterId>)) {
+    for actor in std::iter::once(a).chain((b != a).then_some(b)) {
+        change(&mut component::<Actor>(&mut actors.ecs, actor).element_filters);
+        actors.activity.rouse(actor);
     }
 }
 

@@ -8,12 +8,13 @@ use pliant_solver::rigid::BodyIndex;
 
 use super::{GREATEST_RIGID_RATE, Island, Link};
 use crate::actor::{Activity, Actor, component};
+use crate::attachment::{Attachments, Held};
 use crate::body::Body;
 use crate::deformable::Home;
 use crate::joint::Joints;
 use crate::pair::{Pair, Pairs};
 use crate::settings::Settings;
-use crate::{ActorId, Actors, Frame, JointId};
+use crate::{ActorId, Actors, AttachmentId, Frame, JointId};
 
 /// The most that a compliant contact's spring should swing in a substep, in radians. Backward Euler adds a damping
 /// ratio of half this.
@@ -31,6 +32,8 @@ pub(crate) struct Islands {
     roots: Vec<usize>,
     /// The joints of the awake bodies, in order.
     ties: Vec<JointId>,
+    /// The attachments of the awake actors, in order.
+    bonds: Vec<AttachmentId>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,10 +58,11 @@ pub(crate) fn build(context: &Context) {
     let (actors, pairs, joints) = (context.write::<Actors>(), context.write::<Pairs>(), context.read::<Joints>());
     let (islands, settings) = (context.write::<Islands>(), context.read::<Settings>());
     actors.activity.sort();
-    islands.group(actors, pairs, joints);
+    islands.group(actors, pairs, joints, context.read());
     islands.add_members(actors, settings);
     islands.add_pairs(actors, pairs, context.read::<Frame>());
     islands.add_joints(actors, joints, settings);
+    islands.add_attachments(actors, context.read(), settings);
 }
 
 impl Islands {
@@ -78,9 +82,16 @@ impl Islands {
     }
 
     /// Finds out which actors belong together, and how many islands that makes.
-    fn group(&mut self, Actors { ecs, activity, .. }: &mut Actors, pairs: &Pairs, joints: &Joints) {
+    fn group(
+        &mut self,
+        Actors { ecs, activity, .. }: &mut Actors,
+        pairs: &Pairs,
+        joints: &Joints,
+        attachments: &Attachments,
+    ) {
         self.nodes.clear();
         self.ties.clear();
+        self.bonds.clear();
         for &actor in activity.awake() {
             self.places.resize(self.places.len().max(actor.index() + 1), Place::default());
             let node = activity.is_simulated(actor).then_some(self.nodes.len());
@@ -92,12 +103,23 @@ impl Islands {
                     |&id: &JointId| joints[id].actors().find(|&side| activity.is_simulated(side)) == Some(actor);
                 self.ties.extend(component::<Actor>(ecs, actor).joints.iter().copied().filter(is_first));
             }
+            if node.is_some() && !attachments.is_empty() {
+                let is_first = |&id: &AttachmentId| {
+                    attachments[id].actors().find(|&side| activity.is_simulated(side)) == Some(actor)
+                };
+                self.bonds.extend(component::<Actor>(ecs, actor).attachments.iter().copied().filter(is_first));
+            }
         }
         for pair in pairs.active.iter().filter(|pair| pair.linked) {
             self.unite(pair.actors, activity);
         }
         for index in 0..self.ties.len() {
             if let [Some(a), Some(b)] = joints[self.ties[index]].bodies {
+                self.unite([a, b], activity);
+            }
+        }
+        for index in 0..self.bonds.len() {
+            if let [Some(a), Some(b)] = attachments[self.bonds[index]].sides() {
                 self.unite([a, b], activity);
             }
         }
@@ -185,23 +207,46 @@ impl Islands {
         });
     }
 
-    fn add_joints(&mut self, Actors { ecs, activity, .. }: &mut Actors, joints: &Joints, settings: &Settings) {
-        for &id in &self.ties {
-            let joint = &joints[id];
-            let places = joint.bodies.map(|body| body.map_or_else(Place::default, |body| self.place(body, activity)));
-            let Some(home) = places.iter().find(|place| place.node.is_some()) else { continue };
-            let island = &mut self.list[home.island as usize];
-            let bodies = [0, 1].map(|side| match joint.bodies[side] {
-                Some(body) if places[side].node.is_none() && activity.is_awake(body) => {
-                    island.restless = true;
-                    component::<Body>(ecs, body).enter(&mut island.bodies, island.origin, settings.gravity)
-                }
-                _ => places[side].body,
-            });
+    fn add_joints(&mut self, actors: &mut Actors, joints: &Joints, settings: &Settings) {
+        for index in 0..self.ties.len() {
+            let (id, joint) = (self.ties[index], &joints[self.ties[index]]);
+            let Some((island, places)) = self.seat(joint.bodies, actors, settings) else { continue };
             island.restless |= joint.is_driven();
             island.needed_rate = math::max(island.needed_rate, joint.needed_rate);
-            island.ties.push((id, bodies));
+            island.ties.push((id, places.map(|place| place.body)));
         }
+    }
+
+    fn add_attachments(&mut self, actors: &mut Actors, attachments: &Attachments, settings: &Settings) {
+        for index in 0..self.bonds.len() {
+            let (id, bond) = (self.bonds[index], &attachments[self.bonds[index]]);
+            let Some((island, places)) = self.seat(bond.sides(), actors, settings) else { continue };
+            island.restless |= bond.is_gliding();
+            island.wish(bond.rate);
+            island.held.push(Held {
+                id,
+                bodies: places.map(|place| place.body),
+                deformables: places.map(|place| place.deformable),
+            });
+        }
+    }
+
+    /// The island of a joint's or an attachment's sides, and their places. A kinematic body that moves gets a copy there.
+    fn seat(
+        &mut self,
+        sides: [Option<ActorId>; 2],
+        Actors { ecs, activity, .. }: &mut Actors,
+        settings: &Settings,
+    ) -> Option<(&mut Island, [Place; 2])> {
+        let mut places = sides.map(|side| side.map_or_else(Place::default, |actor| self.place(actor, activity)));
+        let island = &mut self.list[places.iter().find(|place| place.node.is_some())?.island as usize];
+        for (side, place) in sides.into_iter().zip(&mut places) {
+            if let Some(body) = side.filter(|&body| place.node.is_none() && activity.is_awake(body)) {
+                island.restless = true;
+                place.body = component::<Body>(ecs, body).enter(&mut island.bodies, island.origin, settings.gravity);
+            }
+        }
+        Some((island, places))
     }
 }
 

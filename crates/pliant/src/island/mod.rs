@@ -1,4 +1,4 @@
-//! Islands: groups of awake actors that contacts or joints link, each solved on its own.
+//! Islands: groups of awake actors that contacts, joints or attachments link, each solved on its own.
 //!
 //! An island is self-contained while it is solved. It has its own origin, its own copies of its bodies and its own
 //! number of substeps, and the order of its work depends on its members alone. So islands run side by side, one stiff
@@ -11,11 +11,13 @@ mod substep;
 
 use glam::DVec3;
 use pliant_geometry::math;
+use pliant_solver::attachment::Ties;
 use pliant_solver::rigid::{self, Bodies, BodyIndex, Contacts};
 
 pub(crate) use self::build::{Islands, build};
 pub(crate) use self::sleep::{sleep, wake, wake_touched};
 pub(crate) use self::substep::stage;
+use crate::attachment::Held;
 use crate::contact::Encounters;
 use crate::deformable::Deformable;
 use crate::{ActorId, JointId};
@@ -52,6 +54,9 @@ pub(crate) struct Island {
     patches: Vec<(u32, u32)>,
     /// Each of `joints`, and its bodies.
     pub ties: Vec<(JointId, [BodyIndex; 2])>,
+    pub bonds: Ties,
+    /// Each of `bonds`.
+    pub held: Vec<Held>,
     /// Whether something outside it keeps it from sleeping.
     pub restless: bool,
     /// The most substeps a second that a member wants.
@@ -88,7 +93,7 @@ impl Island {
 
     /// Whether it is more than one free actor.
     pub fn is_held(&self) -> bool {
-        !self.links.is_empty() || !self.ties.is_empty()
+        !self.links.is_empty() || !self.ties.is_empty() || !self.held.is_empty()
     }
 
     /// Lets the rate of its rigid bodies follow their load for `dt` seconds, and asks for it.
@@ -108,6 +113,7 @@ impl Island {
         self.bodies.clear();
         self.patches.clear();
         self.ties.clear();
+        self.held.clear();
         (self.restless, self.rate, self.kept_rate, self.needed_rate) = (false, 0.0, None, 0.0);
     }
 }

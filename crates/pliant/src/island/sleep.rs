@@ -5,6 +5,7 @@ use pliant_schedule::Context;
 use super::Islands;
 use crate::Actors;
 use crate::actor::{Actor, component};
+use crate::attachment::Attachments;
 use crate::body::Body;
 use crate::deformable::Home;
 use crate::joint::Joints;
@@ -16,7 +17,7 @@ const SLEEP_DELAY: f32 = 0.5;
 
 /// Wakes all that is linked to the actors that were woken between steps.
 pub(crate) fn wake(context: &Context) {
-    spread_waking(context.write(), context.write(), context.read());
+    spread_waking(context.write(), context.write(), context.read(), context.read());
 }
 
 /// Wakes the sleepers that something has come up against, and all that is linked to them.
@@ -26,10 +27,15 @@ pub(crate) fn wake_touched(context: &Context) {
         pair.actors.into_iter().for_each(|actor| actors.activity.disturb(actor));
     }
     // The pairs that this activates need no narrow phase: neither side has moved since their last.
-    spread_waking(actors, pairs, context.read());
+    spread_waking(actors, pairs, context.read(), context.read());
 }
 
-fn spread_waking(Actors { ecs, colliders, activity }: &mut Actors, pairs: &mut Pairs, joints: &Joints) {
+fn spread_waking(
+    Actors { ecs, colliders, activity }: &mut Actors,
+    pairs: &mut Pairs,
+    joints: &Joints,
+    attachments: &Attachments,
+) {
     while let Some(id) = activity.next_stirred() {
         let actor = component::<Actor>(ecs, id);
         for &own in &actor.colliders {
@@ -40,6 +46,7 @@ fn spread_waking(Actors { ecs, colliders, activity }: &mut Actors, pairs: &mut P
             }
         }
         actor.joints.iter().flat_map(|&joint| joints[joint].actors()).for_each(|actor| activity.disturb(actor));
+        actor.attachments.iter().flat_map(|&bond| attachments[bond].actors()).for_each(|actor| activity.disturb(actor));
     }
 }
 

@@ -3,6 +3,7 @@
 //! Every stage but `integrate` changes only velocities. Joints come before contacts, so that contacts have the last word.
 
 use pliant_schedule::Round;
+use pliant_solver::attachment::Ties;
 use pliant_solver::{Cpu, Substep};
 
 use super::Island;
@@ -37,6 +38,7 @@ impl Island {
         });
         let (joints, actors) = (round.read::<Joints>(), round.read::<Actors>());
         self.joints.prepare(bodies, ties.iter().map(|&(id, ends)| joints[id].to_solve(actors, ends)));
+        self.prepare_attachments(round.read(), actors, frame);
     }
 
     /// Tells each deformable of the static and kinematic shapes near it, and takes its wish for substeps.
@@ -75,21 +77,28 @@ impl Island {
         self.joints.warm_start(&mut self.bodies);
         self.deformables.iter_mut().for_each(|deformable| deformable.warm_start(self.h));
         self.with_encounters(cpu, round, Encounters::warm_start);
+        let substep = Substep { index: round.index(), h: self.h };
+        self.with_bonds(|bonds, movers| bonds.warm_start(movers, substep));
     }
 
-    /// What holds each deformable together.
+    /// What holds each deformable together. Fabrics come last, with the mass of what is attached to them.
     pub fn interiors(&mut self, cpu: Cpu, _: &Round) {
-        self.deformables.iter_mut().for_each(|deformable| deformable.solve_interior(cpu));
+        self.deformables.iter_mut().filter(|own| !own.interior.is_fabric()).for_each(|own| own.solve_interior(cpu));
+        self.with_bonds(Ties::hold);
+        self.deformables.iter_mut().filter(|own| own.interior.is_fabric()).for_each(|own| own.solve_interior(cpu));
+        self.with_bonds(Ties::repay);
     }
 
     /// The rows between actors, with the bias that closes their errors.
     pub fn couple(&mut self, cpu: Cpu, round: &Round) {
         self.joints.solve(&mut self.bodies);
         self.contacts.solve(cpu, &mut self.bodies);
+        self.with_bonds(Ties::follow);
         let time = round.index() as f32 * self.h;
         self.deformables.iter_mut().for_each(|deformable| deformable.meet_obstacles(cpu, time));
         self.with_encounters(cpu, round, Encounters::solve);
         self.deformables.iter_mut().for_each(|deformable| deformable.obstacles.tally());
+        self.with_bonds(Ties::settle);
     }
 
     fn with_encounters(&mut self, cpu: Cpu, round: &Round, work: fn(&mut Encounters, &mut Stage)) {

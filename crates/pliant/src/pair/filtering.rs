@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::joint::Joints;
 use crate::material::Materials;
 use crate::{
-    ActorId, Actors, CombinedMaterial, Decision, ElementFilterId, PairFilter, PairFlags, Reason, Verdict, World,
+    ActorId, Actors, AttachmentId, CombinedMaterial, Decision, ElementFilterId, PairFilter, PairFlags, Reason, Verdict,
+    World,
 };
 
 /// Updates the broad phase, drops the pairs whose bounds have parted, and puts new ones before the filter.
@@ -83,6 +84,8 @@ pub struct Explanation {
     pub shapes: [usize; 2],
     /// The element filters on the two, oldest first. Unless one covers everything, other elements still collide.
     pub element_filters: Vec<ElementFilterId>,
+    /// The attachments between the two, oldest first. They do not turn collision off.
+    pub attachments: Vec<AttachmentId>,
 }
 
 impl World {
@@ -134,6 +137,7 @@ impl World {
                 material,
                 shapes: [a.part, b.part],
                 element_filters: filters.map_or_else(Vec::new, |filters| filters.filters().to_vec()),
+                attachments: self.attachments_between(a.actor, b.actor),
             }
         };
         Ok(first.iter().flat_map(|&a| second.iter().map(move |&b| [a, b])).map(explain).collect())

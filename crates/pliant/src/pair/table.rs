@@ -36,7 +36,7 @@ pub(crate) struct Pairs {
     pub element_filters: ElementFilters,
     pub filter: PairFilter,
     /// Events of pairs that were removed or filtered apart, for the next report.
-    pub(super) pending: Vec<Event>,
+    pub pending: Vec<Event>,
     pub(super) scratch: Vec<Mutex<Scratch>>,
 }
 
