@@ -1,5 +1,6 @@
 //! The project's own chores. Each drives a package that is kept out of the workspace.
 
+mod bench;
 mod fuzz;
 
 use std::path::Path;
@@ -10,6 +11,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "The project's own chores")]
 enum Task {
+    /// Times Pliant beside Rapier, at equal quality
+    Bench(bench::Options),
     /// Runs every fuzz target for a set time
     Fuzz(fuzz::Options),
 }
@@ -18,6 +21,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
     };
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
