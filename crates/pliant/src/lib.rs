@@ -50,7 +50,7 @@ pub use pliant_geometry::{
     VertexLayout, WorldAabb, math,
 };
 pub use pliant_material::{CombineMode, CombinedMaterial, Material, MaterialBuilder, MaterialError};
-pub use pliant_schedule::{BuildError, Context, Executor, Job, Timing};
+pub use pliant_schedule::{BuildError, Context, Executor, Helper, Job, Repeat, Round, Timing, Workers};
 pub use pliant_solver::Simd;
 pub use pliant_solver::cloth::Stiffness;
 pub use pliant_solver::rigid::JointKind;
@@ -59,3 +59,8 @@ pub use query::{Element, Hit, Overlap, Query};
 pub use settings::Frame;
 pub use soft::{SoftBody, SoftBodyMut, SoftBodyRef, SoftMesh, Stress};
 pub use world::World;
+
+/// Runs the examples of the manual's page on jobs.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/jobs.md")]
+struct JobsPage;
