@@ -50,6 +50,10 @@ pub(crate) fn poisson_ratio(ratio: f32) -> Result<f32> {
     that("Poisson ratio", ratio, (0.0..0.5).contains(&ratio), "at least 0 and below 0.5")
 }
 
+pub(crate) fn elastic_damping(seconds: f32) -> Result<f32> {
+    that("elastic damping", seconds, (0.0..=1.0).contains(&seconds), "from 0 to 1 second")
+}
+
 pub(crate) fn vector(name: &'static str, vector: impl Into<[f32; 3]>) -> Result<Vec3> {
     let [x, y, z] = vector.into().map(|component| finite(name, component));
     Ok(Vec3::new(x?, y?, z?))

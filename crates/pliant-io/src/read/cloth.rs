@@ -47,7 +47,7 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
 }
 
 fn fabric_model(table: &Table, cloth: Cloth) -> Result<Cloth> {
-    let fem_keys = ["youngs_modulus", "poisson_ratio", "bending_modulus"];
+    let fem_keys = ["youngs_modulus", "poisson_ratio", "bending_modulus", "elastic_damping"];
     table.refuse(&fem_keys, "only FEM cloth has it; add model = \"fem\"")?;
     let mut stiffness = Stiffness::COTTON;
     if let Some(value) = table.value("stretch_stiffness") {
@@ -64,6 +64,7 @@ fn fem_model(table: &Table, cloth: Cloth) -> Result<Cloth> {
     table.refuse(&fabric_keys, "FEM cloth takes `youngs_modulus` and `bending_modulus` in its place")?;
     let mut material = ShellMaterial::new(table.get("youngs_modulus")?.unwrap_or(YOUNGS_MODULUS));
     material = table.set("poisson_ratio", material, ShellMaterial::poisson_ratio)?;
+    material = table.set("elastic_damping", material, ShellMaterial::elastic_damping)?;
     Ok(cloth.shell(table.set("bending_modulus", material, ShellMaterial::bending_modulus)?))
 }
 

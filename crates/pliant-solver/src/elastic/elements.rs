@@ -72,6 +72,9 @@ pub(crate) trait Model {
     /// The fastest vibration at rest, in rad/s.
     fn frequency(&self) -> f32;
 
+    /// The seconds by which stress runs ahead of strain. A vibration of frequency `ω` gets the damping ratio `ω / 2` times this.
+    fn elastic_damping(&self) -> f32;
+
     /// Adds to `forces` what the elements exert at `points`, and returns how many times stiffer than at rest the
     /// stiffest one is.
     fn add_forces(&mut self, cpu: Cpu, points: &[Row], purpose: Purpose, forces: &mut [Row]) -> f32;

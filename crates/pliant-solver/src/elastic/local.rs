@@ -6,14 +6,14 @@
 
 use pliant_simd::{LANES, Lanes, Rows, kernel};
 
-use super::{Outcome, Purpose, Substep, field};
+use super::{Model, Outcome, Purpose, Substep, field};
 use crate::{ParticlesMut, Row};
 
-/// `τ / h`. It gives the fastest vibration a damping ratio near 0.2, and costs a fifth of the stable step.
+/// `τ / h`, before the material adds its own. It gives the fastest vibration a damping ratio near 0.2, and costs a fifth of the stable step.
 const LOOK_AHEAD: f32 = 0.25;
 
 /// The greatest `h ω` to take. The bound is 1.63, and `ω` is only an estimate.
-pub(super) const STABLE_STEP: f32 = 1.58;
+const STABLE_STEP: f32 = 1.58;
 
 #[derive(Clone, Debug)]
 pub(super) struct Local {
@@ -28,9 +28,14 @@ impl Local {
 
     pub fn solve(&mut self, substep: &mut Substep, particles: &mut ParticlesMut) -> Outcome {
         let Substep { cpu, h, .. } = *substep;
-        field::combine(&mut self.points, particles.positions, LOOK_AHEAD * h, substep.previous);
+        field::combine(
+            &mut self.points,
+            particles.positions,
+            LOOK_AHEAD * h + substep.model.elastic_damping(),
+            substep.previous,
+        );
         self.forces.fill([0.0; 4]);
-        let purpose = Purpose::Local { headroom: headroom(substep.model.frequency(), h) };
+        let purpose = Purpose::Local { headroom: headroom(substep.model, h) };
         let stiffening = substep.model.add_forces(cpu, &self.points, purpose, &mut self.forces);
 
         // The forces have no torque about the points ahead, so they have a little about the true ones.
@@ -55,8 +60,20 @@ fn accelerate_lanes<L: Lanes>(positions: &[Row], forces: &[Row], h: f32, velocit
     }
 }
 
-/// How many times stiffer a body of that fastest `frequency` could be and still be stable in substeps of `h`.
-pub(super) fn headroom(frequency: f32, h: f32) -> f32 {
-    let ratio = STABLE_STEP / (h * frequency);
-    ratio * ratio
+/// How many times stiffer `model` could be and still be stable in substeps of `h`.
+pub(super) fn headroom(model: &dyn Model, h: f32) -> f32 {
+    let longest = STABLE_STEP / model.frequency();
+    longest * longest / (h * (h + burden(model)))
+}
+
+/// The substeps a second at which `model` could be `headroom` times stiffer.
+pub(super) fn rate(model: &dyn Model, headroom: f32) -> f32 {
+    let undamped = model.frequency() * headroom.sqrt() / STABLE_STEP;
+    let half = 0.5 * burden(model) * undamped;
+    undamped * (half + (half * half + 1.0).sqrt())
+}
+
+/// The material's own damping, as the seconds that it adds to one of the two `h` in the bound.
+fn burden(model: &dyn Model) -> f32 {
+    2.0 * model.elastic_damping() / (1.0 + 2.0 * LOOK_AHEAD)
 }

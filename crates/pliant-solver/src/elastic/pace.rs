@@ -2,12 +2,12 @@
 
 use pliant_geometry::math::{max, min};
 
-use super::local::{STABLE_STEP, headroom};
+use super::local::{self, headroom};
 use super::{Model, Outcome, field};
 use crate::ParticlesRef;
 
-/// The `h ω` to ask for. What is left up to the stable step lets elements stiffen during the frame.
-const WISHED_STEP: f32 = 0.96 * STABLE_STEP;
+/// The headroom to ask for, which lets elements stiffen during the frame.
+const WISHED_HEADROOM: f32 = 1.085;
 
 /// Global substeps per second for a calm body. Backward Euler then takes a third of a 4 Hz swing in each period.
 const GLOBAL_RATE: f32 = 240.0;
@@ -23,6 +23,9 @@ const DOUBLINGS_FOR_EFFORT: u32 = 3;
 
 /// Local substeps that cost about as much as one global substep.
 const LOCAL_PER_GLOBAL: f32 = 8.0;
+
+/// The same for a thin body, which has to factorise again and again as it folds.
+const THIN_LOCAL_PER_GLOBAL: f32 = 48.0;
 
 /// The most local substeps per second to ask for, since the whole island has to take them.
 const GREATEST_LOCAL_RATE: f32 = 256.0 * 60.0;
@@ -55,16 +58,16 @@ impl Default for Pace {
 
 impl Pace {
     pub fn substeps(&self, model: &dyn Model, particles: ParticlesRef, dt: f32) -> u32 {
-        let local = model.frequency() / WISHED_STEP;
+        let (local, price) = (local::rate(model, WISHED_HEADROOM), price(model));
         let mut global = GLOBAL_RATE * (1 << self.effort) as f32;
-        if local > LOCAL_PER_GLOBAL * global {
+        if local > price * global {
             let needed = field::greatest(particles.velocities) / (GREATEST_TRAVEL * model.element_size());
             while global < min(needed, GLOBAL_RATE * (1 << DOUBLINGS_FOR_SPEED) as f32) {
                 global *= 2.0;
             }
         }
-        let rate = if local <= min(LOCAL_PER_GLOBAL * global, GREATEST_LOCAL_RATE) {
-            max(min(local * self.stiffening.sqrt(), GREATEST_LOCAL_RATE), GLOBAL_RATE)
+        let rate = if local <= min(price * global, GREATEST_LOCAL_RATE) {
+            max(min(local::rate(model, WISHED_HEADROOM * self.stiffening), GREATEST_LOCAL_RATE), GLOBAL_RATE)
         } else {
             global
         };
@@ -74,12 +77,12 @@ impl Pace {
 
     /// Whether a calm body of this `model` asks for the global method.
     pub fn prefers_global(model: &dyn Model) -> bool {
-        model.frequency() / WISHED_STEP > LOCAL_PER_GLOBAL * GLOBAL_RATE
+        local::rate(model, WISHED_HEADROOM) > price(model) * GLOBAL_RATE
     }
 
     /// Starts a frame, and says whether it needs the global method.
     pub fn begin(&mut self, model: &dyn Model, h: f32) -> bool {
-        let stiff = headroom(model.frequency(), h) < self.stiffening;
+        let stiff = headroom(model, h) < self.stiffening;
         if self.calm > PATIENCE {
             (self.effort, self.calm) = (self.effort.saturating_sub(1), 0.0);
         }
@@ -108,4 +111,9 @@ impl Pace {
     pub fn state(&self) -> [f32; 4] {
         [self.stiffening, self.effort as f32, self.calm, self.folding]
     }
+}
+
+/// What a global substep costs, in local ones.
+fn price(model: &dyn Model) -> f32 {
+    if model.is_thin() { THIN_LOCAL_PER_GLOBAL } else { LOCAL_PER_GLOBAL }
 }

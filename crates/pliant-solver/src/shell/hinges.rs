@@ -130,10 +130,17 @@ impl Hinges {
         for slot in 0..couplings.len() * LANES {
             let (coupling, lane, own) = (&couplings[slot / LANES], slot % LANES, gradients(slot));
             let others = coupling.others.iter().zip(&coupling.weights).map(|(at, by)| (at[lane] as usize, by[lane]));
+            // The five hinges have twenty corners, but only eight vertices among them.
+            let (mut sums, mut count) = ([(0, DVec3::ZERO); 20], 0);
             for (other, weight) in others.chain([(slot, coupling.own[lane])]) {
-                for (j, b) in gradients(other) {
-                    own.clone().for_each(|(i, a)| add(i, j, outer(a * (modulus * f64::from(weight)), b)));
+                for (vertex, gradient) in gradients(other) {
+                    let place = sums[..count].iter().position(|sum| sum.0 == vertex).unwrap_or(count);
+                    sums[place] = (vertex, sums[place].1 + gradient * (modulus * f64::from(weight)));
+                    count = count.max(place + 1);
                 }
+            }
+            for &(j, b) in &sums[..count] {
+                own.clone().for_each(|(i, a)| add(i, j, outer(a, b)));
             }
         }
     }

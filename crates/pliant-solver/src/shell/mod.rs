@@ -35,6 +35,8 @@ pub struct Sheet {
     pub bending_modulus: f32,
     /// From zero to below one half.
     pub poisson_ratio: f32,
+    /// In seconds; zero or more. A vibration of `ω` rad/s gets the damping ratio `ω / 2` times this.
+    pub elastic_damping: f32,
 }
 
 #[derive(Debug)]
@@ -160,6 +162,10 @@ impl Model for Shell {
         let [stretching, bending] = self.tuning.eigenvalues;
         let sum = stretching * f64::from(self.sheet.stretch_modulus) + bending * f64::from(self.sheet.bending_modulus);
         (sum / f64::from(self.sheet.area_density)).sqrt() as f32
+    }
+
+    fn elastic_damping(&self) -> f32 {
+        self.sheet.elastic_damping
     }
 
     fn add_forces(&mut self, cpu: Cpu, points: &[Row], _purpose: Purpose, forces: &mut [Row]) -> f32 {

@@ -31,6 +31,8 @@ pub struct Solid {
     pub youngs_modulus: f32,
     /// From zero to below one half.
     pub poisson_ratio: f32,
+    /// In seconds; zero or more. A vibration of `ω` rad/s gets the damping ratio `ω / 2` times this.
+    pub elastic_damping: f32,
 }
 
 /// Tetrahedra of one material. Clones share the mesh.
@@ -116,6 +118,10 @@ impl Model for Volume {
 
     fn frequency(&self) -> f32 {
         (self.eigenvalue * f64::from(self.solid.youngs_modulus) / f64::from(self.solid.density)).sqrt() as f32
+    }
+
+    fn elastic_damping(&self) -> f32 {
+        self.solid.elastic_damping
     }
 
     fn add_forces(&mut self, cpu: Cpu, points: &[Row], purpose: Purpose, forces: &mut [Row]) -> f32 {

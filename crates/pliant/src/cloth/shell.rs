@@ -31,12 +31,14 @@ pub struct ShellMaterial {
     pub poisson_ratio: f32,
     /// In N·m. `None` is that of a uniform plate of thickness t: `E t³ / 12 (1 - ν²)`.
     pub bending_modulus: Option<f32>,
+    /// In seconds, as [`SoftBody::elastic_damping`](crate::SoftBody::elastic_damping).
+    pub elastic_damping: f32,
 }
 
 impl ShellMaterial {
     /// A uniform plate of this Young's modulus, in Pa, and a Poisson ratio of 0.3.
     pub fn new(youngs_modulus: f32) -> Self {
-        Self { youngs_modulus, poisson_ratio: 0.3, bending_modulus: None }
+        Self { youngs_modulus, poisson_ratio: 0.3, bending_modulus: None, elastic_damping: 0.0 }
     }
 
     /// Sets the Poisson ratio.
@@ -49,6 +51,11 @@ impl ShellMaterial {
         Self { bending_modulus: Some(modulus), ..self }
     }
 
+    /// Sets what calms its vibrations without slowing its fall, in seconds.
+    pub fn elastic_damping(self, elastic_damping: f32) -> Self {
+        Self { elastic_damping, ..self }
+    }
+
     /// The solver's numbers, for a unit density.
     fn sheet(self, thickness: f32) -> Result<Sheet> {
         let stretch_modulus = check::youngs_modulus(self.youngs_modulus)? * thickness;
@@ -56,7 +63,8 @@ impl ShellMaterial {
         let plate = stretch_modulus * thickness * thickness / (12.0 * (1.0 - poisson_ratio * poisson_ratio));
         let bending_modulus = check::not_negative("bending modulus", self.bending_modulus.unwrap_or(plate))?;
         check::within("bending modulus", bending_modulus, MAX_BENDING_MODULUS)?;
-        Ok(Sheet { area_density: 1.0, stretch_modulus, bending_modulus, poisson_ratio })
+        let elastic_damping = check::elastic_damping(self.elastic_damping)?;
+        Ok(Sheet { area_density: 1.0, stretch_modulus, bending_modulus, poisson_ratio, elastic_damping })
     }
 }
 
@@ -87,8 +95,9 @@ impl Plate {
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        let Sheet { area_density, stretch_modulus, bending_modulus, poisson_ratio } = self.shell().sheet();
-        digest.numbers(&[area_density, stretch_modulus, bending_modulus, poisson_ratio]);
+        let Sheet { area_density, stretch_modulus, bending_modulus, poisson_ratio, elastic_damping } =
+            self.shell().sheet();
+        digest.numbers(&[area_density, stretch_modulus, bending_modulus, poisson_ratio, elastic_damping]);
     }
 
     fn shell(&self) -> &Shell {

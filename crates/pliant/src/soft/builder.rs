@@ -48,7 +48,13 @@ impl SoftBody {
         Self {
             mesh: mesh.clone(),
             placement: Placement::default(),
-            solid: Solid { law: Law::Corotational, density: 1000.0, youngs_modulus: 1e5, poisson_ratio: 0.4 },
+            solid: Solid {
+                law: Law::Corotational,
+                density: 1000.0,
+                youngs_modulus: 1e5,
+                poisson_ratio: 0.4,
+                elastic_damping: 0.0,
+            },
             pins: Vec::new(),
             skin: None,
             self_collision: false,
@@ -72,6 +78,13 @@ impl SoftBody {
     /// How much it narrows as it is stretched, from 0 to below 0.5; 0.4 at first. Cork has 0, and rubber nearly 0.5.
     pub fn poisson_ratio(mut self, ratio: f32) -> Self {
         self.solid.poisson_ratio = ratio;
+        self
+    }
+
+    /// Calms its wobble without slowing its fall, in seconds; 0 at first. A vibration of f Hz gets the damping ratio
+    /// π f times this, so 0.002 suits jelly and 0.02 flesh.
+    pub fn elastic_damping(mut self, seconds: f32) -> Self {
+        self.solid.elastic_damping = seconds;
         self
     }
 

@@ -50,8 +50,10 @@ impl Tissue {
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        let Solid { law, density, youngs_modulus, poisson_ratio } = self.volume().solid();
-        digest.numbers(&[density, youngs_modulus, poisson_ratio]).numbers(&[law as u8, self.self_collision.into()]);
+        let Solid { law, density, youngs_modulus, poisson_ratio, elastic_damping } = self.volume().solid();
+        digest
+            .numbers(&[density, youngs_modulus, poisson_ratio, elastic_damping])
+            .numbers(&[law as u8, self.self_collision.into()]);
     }
 }
 
@@ -102,5 +104,6 @@ fn check_solid(solid: Solid) -> Result<Solid> {
     check::positive("density", solid.density)?;
     check::youngs_modulus(solid.youngs_modulus)?;
     check::poisson_ratio(solid.poisson_ratio)?;
+    check::elastic_damping(solid.elastic_damping)?;
     Ok(solid)
 }

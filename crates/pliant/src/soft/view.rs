@@ -106,6 +106,11 @@ impl SoftBodyRef<'_> {
         self.solid().poisson_ratio
     }
 
+    /// What calms its wobble, in seconds.
+    pub fn elastic_damping(&self) -> f32 {
+        self.solid().elastic_damping
+    }
+
     /// How its stress follows from its strain.
     pub fn law(&self) -> Law {
         self.solid().law
@@ -180,6 +185,15 @@ impl SoftBodyMut<'_> {
     /// Unless the ratio is from 0 to below 0.5.
     pub fn set_poisson_ratio(&mut self, poisson_ratio: f32) -> Result<()> {
         self.set_solid(Solid { poisson_ratio, ..self.solid() })
+    }
+
+    /// Sets what calms its wobble, in seconds.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is from 0 to 1.
+    pub fn set_elastic_damping(&mut self, elastic_damping: f32) -> Result<()> {
+        self.set_solid(Solid { elastic_damping, ..self.solid() })
     }
 
     /// Sets how its stress follows from its strain.

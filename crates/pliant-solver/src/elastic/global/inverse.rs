@@ -79,6 +79,7 @@ impl Inverse {
             Some(shape) => self.reference.iter_mut().zip(shape).for_each(|(point, &row)| *point = xyz(row)),
         }
         (self.h, self.at_rest) = (h, shape.is_none());
+        let weight = h * (h + f64::from(model.elastic_damping()));
         self.factor.compute(simd, |add| {
             let movable = |vertex: u32| inertia.masses()[vertex as usize] > 0.0;
             for (vertex, &mass) in (0..self.reference.len() as u32).zip(inertia.masses()) {
@@ -86,7 +87,7 @@ impl Inverse {
             }
             model.stiffness(&self.reference, &mut |i, j, block| {
                 if movable(i) && movable(j) {
-                    add(i, j, block * (h * h));
+                    add(i, j, block * weight);
                 }
             });
         });

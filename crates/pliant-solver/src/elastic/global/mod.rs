@@ -2,7 +2,7 @@
 //!
 //! Backward Euler asks for the velocities `v` at which `M (v - v*) = h f(x + h v)`, where `v*` is what gravity and the
 //! last substep's coupling impulses have left. [`search`] finds them, with the help of `M + h² K` factorised once at
-//! rest and turned to follow the body ([`inverse`]).
+//! rest and turned to follow the body ([`inverse`]). A material's own damping takes the forces that much further ahead.
 //!
 //! Backward Euler alone would also brake a spin. So a free body's momentum is put into the first guess, and the search
 //! moves only in directions that carry none.
@@ -68,7 +68,7 @@ impl Global {
         substep.inertia.fit(simd, &self.start);
         self.guess(substep, particles.velocities);
 
-        field::combine(&mut self.scratch, &self.start, self.h, &self.velocities);
+        field::combine(&mut self.scratch, &self.start, self.h + substep.model.elastic_damping(), &self.velocities);
         self.inverse.follow(simd, &self.scratch);
         let problem = Problem { start: &self.start, predicted: particles.velocities };
         let outcome = self.search.run(substep, &mut self.inverse, problem, &mut self.velocities);

@@ -109,7 +109,7 @@ impl Search {
     /// Sets the gradient `M (v - v*) - h f(x + h v)`, and returns the stiffening.
     fn evaluate(&mut self, substep: &mut Substep, problem: Problem, velocities: &[Row]) -> f32 {
         let Substep { cpu, h, .. } = *substep;
-        field::combine(&mut self.points, problem.start, h, velocities);
+        field::combine(&mut self.points, problem.start, h + substep.model.elastic_damping(), velocities);
         self.gradient.fill([0.0; 4]);
         let stiffening = substep.model.add_forces(cpu, &self.points, Purpose::Global, &mut self.gradient);
         let particles = velocities.iter().zip(problem.predicted).zip(substep.inertia.masses());

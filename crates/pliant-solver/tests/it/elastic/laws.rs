@@ -93,7 +93,13 @@ unsafe impl Spread for Backwards {
 #[test]
 fn lanes_and_threads_change_no_bit() {
     let crumple = |x: Vec3| x + 0.08 * Vec3::from(x.to_array().map(|c| libm::sinf(40.0 * (c + x.element_sum()))));
-    let sheet = Sheet { area_density: 0.2, stretch_modulus: 10.0, bending_modulus: 1e-4, poisson_ratio: 0.3 };
+    let sheet = Sheet {
+        area_density: 0.2,
+        stretch_modulus: 10.0,
+        bending_modulus: 1e-4,
+        poisson_ratio: 0.3,
+        elastic_damping: 0.0,
+    };
     let mut rigs = LAWS.map(|law| Rig::volume(&brick([0.5; 3], [3; 3]), solid(law, 1e5, 0.4))).to_vec();
     rigs.push(Rig::shell(&patch(7, |u, v| [u, u * v, v]), sheet));
     let mut rigs: Vec<Rig> =

@@ -10,7 +10,7 @@ pub const G: f32 = 9.81;
 pub const LAWS: [Law; 2] = [Law::Corotational, Law::NeoHookean];
 
 pub fn solid(law: Law, youngs_modulus: f32, poisson_ratio: f32) -> Solid {
-    Solid { law, density: 1000.0, youngs_modulus, poisson_ratio }
+    Solid { law, density: 1000.0, youngs_modulus, poisson_ratio, elastic_damping: 0.0 }
 }
 
 /// A box from the origin to `size`, five tetrahedra to a cell.

@@ -6,7 +6,7 @@ use pliant_solver::shell::Sheet;
 use super::rig::{G, Rig, assert_near, patch};
 
 fn sheet(stretch_modulus: f32, bending_modulus: f32, poisson_ratio: f32) -> Sheet {
-    Sheet { area_density: 0.2, stretch_modulus, bending_modulus, poisson_ratio }
+    Sheet { area_density: 0.2, stretch_modulus, bending_modulus, poisson_ratio, elastic_damping: 0.0 }
 }
 
 #[test]

@@ -81,6 +81,27 @@ fn a_bar_rings_at_its_speed_of_sound() -> Outcome {
     Ok(())
 }
 
+/// A vibration decays as `exp(-β ω² t / 2)`. One substep a step makes the solve global, which adds itself to `β`.
+#[test]
+fn elastic_damping_calms_a_vibration_and_leaves_a_fall_alone() -> Outcome {
+    let frequency = std::f32::consts::FRAC_PI_2 * (1e6f32 / 1000.0).sqrt();
+    let period = std::f32::consts::TAU / frequency;
+    for (seconds, substeps) in [(0.001, None), (0.004, Some(1))] {
+        let mut world = World::new();
+        world.set_substeps(substeps)?;
+        let id = world.add(bar(1e6).damping(0.0).elastic_damping(seconds))?;
+        let loose = world.add(SoftBody::new(&cube(0.2, 2)).position([1.0, 0.0, 0.0]).elastic_damping(0.05))?;
+        let [first, second] = [0; 2].map(|_| {
+            (0..128).for_each(|_| world.step(period / 128.0).unwrap());
+            1.0 - extension(&world, id) / f64::from(1000.0 * G / 2e6)
+        });
+        let lag = seconds + if substeps.is_some() { period / 128.0 } else { 0.0 };
+        assert_near((first / second).ln(), 0.5 * lag * frequency * frequency * period, 0.1);
+        assert_near(world.soft_body(loose)?.velocity().y, -2.0 * period * G, 1e-3);
+    }
+    Ok(())
+}
+
 #[test]
 fn a_body_that_is_turned_inside_out_recovers() -> Outcome {
     for law in LAWS {
@@ -127,6 +148,7 @@ fn a_bad_description_is_refused_by_name() {
         (body().youngs_modulus(1e20), "Young"),
         (body().density(f32::INFINITY), "density"),
         (body().density(1e-30), "mass"),
+        (body().elastic_damping(-1.0), "damping"),
         (body().skin(-1.0), "skin"),
     ];
     let mut world = World::new();
