@@ -27,12 +27,23 @@ pub struct Air {
     /// A third of `½ ρ drag`, halved again since a cross product is twice the area.
     drag: f32,
     lift: f32,
+    kick: glam::Vec3,
 }
 
 impl Air {
     /// Air of `density` kg/m³ that blows at `wind` m/s, on cloth with these coefficients.
     pub fn new(density: f32, wind: impl Into<[f32; 3]>, drag: f32, lift: f32) -> Self {
-        Self { wind: wind.into().into(), drag: density * drag / 12.0, lift: density * lift / 12.0 }
+        Self {
+            wind: wind.into().into(),
+            drag: density * drag / 12.0,
+            lift: density * lift / 12.0,
+            kick: glam::Vec3::ZERO,
+        }
+    }
+
+    /// Leaves the substep's `kick`, in m/s, out of the cloth's speed. Light cloth would otherwise fall too slowly.
+    pub fn after_kick(self, kick: impl Into<[f32; 3]>) -> Self {
+        Self { kick: kick.into().into(), ..self }
     }
 
     fn is_felt(&self) -> bool {
@@ -102,7 +113,8 @@ fn measure_lanes<L: Lanes>(batches: &[[Indices; 3]], particles: ParticlesRef, ai
             let side = (Rows::gather(positions, b, part) - origin).xyz();
             let area = side.cross((Rows::gather(positions, c, part) - origin).xyz());
             let sum = Rows::gather(velocities, a, part) + Rows::gather(velocities, b, part);
-            let motion = (sum + Rows::gather(velocities, c, part)).xyz() * (1.0 / 3.0) - Vec3::splat(air.wind);
+            let motion =
+                (sum + Rows::gather(velocities, c, part)).xyz() * (1.0 / 3.0) - Vec3::splat(air.wind + air.kick);
 
             let flow = area.dot(motion);
             let mut turn = Vec3::zero();

@@ -4,9 +4,9 @@ use glam::Vec3;
 use pliant_fabric::Fabric;
 
 use super::air::Sails;
+use super::gauge::StrainGauge;
 use super::link::Links;
 use super::sets::Sets;
-use super::substeps::StrainGauge;
 use super::tethers::Tethers;
 use super::threads::Threads;
 

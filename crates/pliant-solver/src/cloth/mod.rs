@@ -9,6 +9,7 @@
 
 mod air;
 mod carry;
+mod gauge;
 mod harness;
 mod layout;
 mod link;

@@ -32,6 +32,10 @@ pub struct ClothSolver {
     /// Its tethers to attachments, which act when the others do.
     pub harness: Harness,
     governor: Governor,
+    /// In 1/kg.
+    usual_inverse_mass: f32,
+    /// In kg.
+    heaviest: f32,
     /// The substep, in seconds.
     h: f32,
     /// Each particle's last velocity correction. Empty on a woven mesh.
@@ -49,6 +53,8 @@ impl ClothSolver {
             tethers: true,
             harness: Harness::default(),
             governor: Governor::new(),
+            usual_inverse_mass: 0.0,
+            heaviest: 0.0,
             h: 0.0,
             corrections,
             anchors,
@@ -71,9 +77,19 @@ impl ClothSolver {
         self.governor.state().into_iter().chain([self.h]).chain(self.corrections.as_flattened().iter().copied())
     }
 
-    /// Substeps per second that the cloth needs now, if its particles typically have `inverse_mass`, in 1/kg.
-    pub fn substep_rate(&self, inverse_mass: f32) -> f32 {
-        self.governor.rate.max(substeps::spring_rate(&self.stiffness, inverse_mass))
+    /// Substeps per second that the cloth needs now. Call [`weigh`](Self::weigh) first.
+    pub fn substep_rate(&self) -> f32 {
+        let for_load = substeps::load_rate(self.heaviest * self.usual_inverse_mass);
+        self.governor.rate.max(for_load).max(substeps::spring_rate(&self.stiffness, self.usual_inverse_mass))
+    }
+
+    /// Takes note of the particles' masses, in kg, which decide how many substeps springs and loads need.
+    pub fn weigh(&mut self, masses: &[f32]) {
+        // The geometric mean, so that neither a load on the hem nor a sliver decides.
+        let massive = masses.iter().filter(|&&mass| mass > 0.0);
+        let logarithms: f64 = massive.clone().map(|&mass| f64::from(libm::logf(mass))).sum();
+        self.usual_inverse_mass = libm::exp(-logarithms / massive.count().max(1) as f64) as f32;
+        self.heaviest = masses.iter().copied().fold(0.0, f32::max);
     }
 
     /// Begins a frame whose substeps last `h` seconds.
@@ -126,7 +142,7 @@ impl ClothSolver {
     ///
     /// It can be left out where the number of substeps is fixed.
     pub fn end_frame(&mut self, cpu: Cpu, particles: ParticlesRef, dt: f32) {
-        let readings = self.layout.gauge.read(cpu.simd, particles.positions, &self.stiffness);
-        self.governor.observe(readings, dt, self.h);
+        let reading = self.layout.gauge.read(cpu.simd, particles, &self.stiffness);
+        self.governor.observe(reading, dt, self.h);
     }
 }

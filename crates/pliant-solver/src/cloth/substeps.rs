@@ -1,28 +1,12 @@
 //! How many substeps a cloth needs.
 //!
 //! What a solve leaves uncorrected grows with the load and with the square of the substep. The load cannot be known
-//! ahead: it comes from wind, impacts and whatever hangs on the cloth. So a [`StrainGauge`] reads how far inextensible
+//! ahead: it comes from wind, impacts and whatever hangs on the cloth. So a gauge reads how far inextensible
 //! edges have stretched after each frame, and a [`Governor`] raises the rate at once when they are too long, and lowers
 //! it slowly when they are not.
 
-use pliant_simd::{Block, Indices, LANES, Lanes, Row, Rows, Simd, kernel};
-
-use super::link::{Link, Stiffness};
-
-/// Edges that the gauge reads: enough to see the worst hundredth, and a small part of even a small cloth's frame.
-const GAUGED_EDGES: usize = 512;
-
-/// The mean stretch that the governor allows. A hundredth begins to show.
-const MEAN_STRETCH: f32 = 0.007;
-
-/// The fourth-power mean that it allows, which follows the few worst edges.
-const PEAK_STRETCH: f32 = 0.015;
-
-/// Stretch past this counts as this, so that one snagged edge does not set the pace of the whole cloth.
-const GREATEST_STRETCH: f32 = 0.05;
-
-/// Edges shorter than this share of the mean are measured against that length. Their own stretch cannot be seen.
-const SHORT_EDGE: f32 = 0.5;
+use super::gauge::Reading;
+use super::link::Stiffness;
 
 /// Substeps per second of a cloth under no load. Slower than this, swinging loses visible energy.
 const LEAST_RATE: f32 = 180.0;
@@ -37,8 +21,15 @@ const PATIENCE: f32 = 0.2;
 /// The rate may grow by this factor in one frame.
 const FASTEST_GROWTH: f32 = 1.5;
 
-/// The rate falls only while stretch is below this share of what is allowed, so that it settles and does not hunt.
-const CALM: f32 = 0.85;
+/// Faster than this, in rad/s, cloth is thrashing, and its stretch is never excused.
+const THRASHING: f32 = 15.0;
+
+/// The rate falls only while stretch is below this share of what is allowed: the first in still cloth, the second in
+/// lively cloth. Each change of rate stirs a cloth, so a still one must not hunt for the cheapest.
+const CALM: [f32; 2] = [0.35, 0.85];
+
+/// Cloth whose edges turn this fast, in rad/s, is lively.
+const LIVELY: f32 = 4.0;
 
 /// The share of the rate given up per calm second.
 const RELAXATION: f32 = 1.5;
@@ -49,59 +40,8 @@ const RADIANS_PER_SUBSTEP: f32 = 3.5;
 /// Substeps per second at most for springs. Stiffer ones are as good as inextensible.
 const GREATEST_SPRING_RATE: f32 = 1920.0;
 
-/// A sample of a cloth's edges.
-#[derive(Debug)]
-pub(super) struct StrainGauge {
-    batches: Vec<([Indices; 2], Block)>,
-    shortest: f32,
-}
-
-impl StrainGauge {
-    pub fn new(edges: &[Link], spacing: f32) -> Self {
-        let count = edges.len().min(GAUGED_EDGES).next_multiple_of(LANES);
-        // Steps of the golden ratio never fall in with the rows of a grid.
-        let sample = |index: usize| {
-            let fraction = u64::from((index as u32).wrapping_mul(0x9e37_79b9));
-            &edges[((fraction * edges.len() as u64) >> 32) as usize]
-        };
-        let batches = (0..count).step_by(LANES).map(|first| {
-            let lanes: [&Link; LANES] = std::array::from_fn(|lane| sample(first + lane));
-            ([0, 1].map(|side| Indices::new(lanes.map(|link| link.ends[side]))), Block(lanes.map(Link::code)))
-        });
-        Self { batches: batches.collect(), shortest: SHORT_EDGE * spacing }
-    }
-
-    /// The mean and the peak stretch of inextensible edges, each as a multiple of what is allowed.
-    pub fn read(&self, simd: Simd, positions: &[Row], stiffness: &Stiffness) -> [f32; 2] {
-        let [sum, fourth_powers] = sum_stretch(simd, self, positions, stiffness);
-        let count = (self.batches.len() * LANES).max(1) as f32;
-        [sum.sum() / count / MEAN_STRETCH, (fourth_powers.sum() / count).sqrt().sqrt() / PEAK_STRETCH]
-    }
-}
-
-kernel!(fn sum_stretch = sum_stretch_lanes(gauge: &StrainGauge, positions: &[Row], stiffness: &Stiffness) -> [Block; 2]);
-
-#[inline(always)]
-fn sum_stretch_lanes<L: Lanes>(gauge: &StrainGauge, positions: &[Row], stiffness: &Stiffness) -> [Block; 2] {
-    let mut sums = [Block::ZERO; 2];
-    for part in L::parts() {
-        let (mut sum, mut fourth_powers) = (L::zero(), L::zero());
-        for ([a, b], codes) in &gauge.batches {
-            let code = L::load(codes, part);
-            let stiffness = L::select(code.lt(L::zero()), L::splat(stiffness.horizontal), L::splat(stiffness.vertical));
-            let (a, b) = (Rows::gather(positions, a, part), Rows::gather(positions, b, part));
-            let (vector, either_moves) = (b - a * Rows::splat([1.0, 1.0, 1.0, -1.0])).columns();
-            let stretch = (vector.length() - code.abs()) / code.abs().max(L::splat(gauge.shortest));
-            let counts = stiffness.ge(L::splat(f32::INFINITY)) & either_moves.gt(L::zero());
-            let stretch = stretch.clamp(L::zero(), L::splat(GREATEST_STRETCH)).flush(1e-6).keep(counts);
-            sum += stretch;
-            fourth_powers += (stretch * stretch) * (stretch * stretch);
-        }
-        sum.store(&mut sums[0], part);
-        fourth_powers.store(&mut sums[1], part);
-    }
-    sums
-}
+/// A particle up to this many times as heavy as the usual one asks for no more substeps.
+const HARMLESS_LOAD: f32 = 128.0;
 
 /// Follows the gauge with a number of substeps per second.
 #[derive(Clone, Copy, Debug)]
@@ -122,18 +62,26 @@ impl Governor {
         [self.rate, self.excused[0], self.excused[1], self.strained]
     }
 
-    /// Takes in a frame of `dt` seconds in substeps of `h`, after which the gauge gave `readings`.
-    pub fn observe(&mut self, readings: [f32; 2], dt: f32, h: f32) {
-        self.strained = if self.rate == GREATEST_RATE { self.strained + dt } else { 0.0 };
+    /// Takes in a frame of `dt` seconds in substeps of `h`, after which the gauge gave `reading`.
+    pub fn observe(&mut self, Reading { strains, agitation }: Reading, dt: f32, h: f32) {
+        self.strained = if self.rate == GREATEST_RATE && agitation < THRASHING { self.strained + dt } else { 0.0 };
         let gives_up = self.strained > PATIENCE;
-        self.excused = [0, 1].map(|i| if gives_up { readings[i] } else { self.excused[i].min(readings[i]) });
-        let strain = (readings[0] - self.excused[0]).max(readings[1] - self.excused[1]);
+        self.excused = [0, 1].map(|i| if gives_up { strains[i] } else { self.excused[i].min(strains[i]) });
+        let strain = (strains[0] - self.excused[0]).max(strains[1] - self.excused[1]);
         if strain > 1.0 {
             self.rate = self.rate.max(strain.sqrt().min(FASTEST_GROWTH) / h).min(GREATEST_RATE);
-        } else if strain < CALM {
+        } else if strain < CALM[0] + (CALM[1] - CALM[0]) * (agitation / LIVELY).min(1.0) {
             self.rate = (self.rate * (1.0 - RELAXATION * dt)).max(LEAST_RATE);
         }
     }
+}
+
+/// Substeps per second for a cloth whose heaviest particle has `ratio` times the usual mass.
+///
+/// Threads feel only their own tension, so a great load makes crossing ones overshoot before any gauge has read it. The
+/// fourth root is fitted to swinging loads on one vertex, with a margin of about a half.
+pub(super) fn load_rate(ratio: f32) -> f32 {
+    (LEAST_RATE * (ratio / HARMLESS_LOAD).sqrt().sqrt()).min(GREATEST_RATE)
 }
 
 /// Substeps per second for springs between particles of a typical `inverse_mass`.
@@ -150,7 +98,10 @@ mod tests {
 
     /// The rate after five seconds in which the gauge reads `strain(rate)`.
     fn settle(governor: &mut Governor, strain: impl Fn(f32) -> f32) -> f32 {
-        (0..300).for_each(|_| governor.observe([strain(governor.rate); 2], 1.0 / 60.0, 1.0 / governor.rate));
+        for _ in 0..300 {
+            let reading = Reading { strains: [strain(governor.rate); 2], agitation: LIVELY };
+            governor.observe(reading, 1.0 / 60.0, 1.0 / governor.rate);
+        }
         governor.rate
     }
 

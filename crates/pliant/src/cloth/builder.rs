@@ -91,7 +91,8 @@ impl Cloth {
         self
     }
 
-    /// Of each pair of vertices that skips one, in N/m; 1 at first, and 100 or more for leather or card.
+    /// Of each pair of vertices that skips one, in N/m; 1 at first. It resists folds, not gentle curves: for card, use
+    /// [`shell`](Self::shell).
     pub fn bend_stiffness(mut self, stiffness: f32) -> Self {
         self.stiffness.bend = stiffness;
         self
@@ -166,7 +167,6 @@ impl Addable for Cloth {
             layout,
             solver,
             plate: self.shell.map(|material| Plate::new(&fabric, material, self.thickness)).transpose()?,
-            typical_inverse_mass: 0.0,
             collision,
             self_collision,
             exposure,

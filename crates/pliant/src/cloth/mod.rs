@@ -43,8 +43,6 @@ pub(crate) struct Textile {
     pub solver: ClothSolver,
     /// Finite elements, which take the place of all the solver's constraints but its tethers.
     pub plate: Option<Box<Plate>>,
-    /// Of a particle of the usual mass, in 1/kg.
-    pub typical_inverse_mass: f32,
     pub collision: Collision,
     pub self_collision: bool,
     exposure: Exposure,
@@ -84,10 +82,7 @@ impl Clone for Scratch {
 impl Textile {
     pub fn weigh(&mut self, masses: &[f32]) {
         self.plate.iter_mut().for_each(|plate| plate.weigh(masses));
-        // The geometric mean, so that neither a load on the hem nor a sliver decides.
-        let massive = masses.iter().filter(|&&mass| mass > 0.0);
-        let logarithms: f64 = massive.clone().map(|&mass| f64::from(libm::logf(mass))).sum();
-        self.typical_inverse_mass = libm::exp(-logarithms / massive.count().max(1) as f64) as f32;
+        self.solver.weigh(masses);
     }
 
     /// The corners of one of the user's triangles, unless welding dropped it.
@@ -102,9 +97,9 @@ impl Textile {
         if settings.air_density * (drag + lift) > 0.0 { wind.unwrap_or(settings.wind) } else { Vec3::ZERO }
     }
 
-    pub fn blow(&mut self, cpu: Cpu, particles: &mut ParticlesMut, settings: &Settings, substep: Substep) {
+    pub fn blow(&mut self, cpu: Cpu, particles: &mut ParticlesMut, settings: &Settings, kick: Vec3, substep: Substep) {
         let air = Air::new(settings.air_density, self.felt_wind(settings), self.exposure.drag, self.exposure.lift);
-        self.airflow.blow(cpu, &self.layout, particles, &air, substep);
+        self.airflow.blow(cpu, &self.layout, particles, &air.after_kick(kick), substep);
     }
 
     /// Goes on with another fabric of the same particles.

@@ -196,7 +196,7 @@ impl Interior {
     pub fn substep_rate(&mut self, particles: ParticlesRef, dt: f32) -> f32 {
         match (self.elastic(), self.textile()) {
             (Some(elastic), _) => elastic.substeps(particles, dt) as f32 / dt,
-            (None, textile) => textile.map_or(0.0, |textile| textile.solver.substep_rate(textile.typical_inverse_mass)),
+            (None, textile) => textile.map_or(0.0, |textile| textile.solver.substep_rate()),
         }
     }
 
@@ -206,10 +206,17 @@ impl Interior {
         self.elastic_mut().into_iter().for_each(|elastic| elastic.begin(cpu, particles.as_ref(), h));
     }
 
-    /// Forces from outside that only this kind feels.
-    pub fn predict(&mut self, cpu: Cpu, particles: &mut ParticlesMut, settings: &Settings, substep: Substep) {
+    /// Forces from outside that only this kind feels, after a `kick` in m/s from those that all feel.
+    pub fn predict(
+        &mut self,
+        cpu: Cpu,
+        particles: &mut ParticlesMut,
+        settings: &Settings,
+        kick: glam::Vec3,
+        substep: Substep,
+    ) {
         match self {
-            Self::Cloth(textile) => textile.blow(cpu, particles, settings, substep),
+            Self::Cloth(textile) => textile.blow(cpu, particles, settings, kick, substep),
             Self::Volume(_) => {}
         }
     }

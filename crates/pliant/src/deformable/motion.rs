@@ -111,7 +111,7 @@ impl Deformable {
         let mut rows = self.particles.rows_mut();
         rows.predict(cpu, libm::expf(-self.damping * h), kick);
         self.forces.iter().for_each(|&(particle, force)| rows.apply_impulse(particle, force * h));
-        self.interior.predict(cpu, &mut rows, settings, substep);
+        self.interior.predict(cpu, &mut rows, settings, kick, substep);
     }
 
     pub fn warm_start(&mut self, h: f32) {

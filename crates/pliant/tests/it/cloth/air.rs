@@ -8,10 +8,12 @@ use crate::support::{G, Outcome, assert_near, assert_small, run};
 
 #[test]
 fn a_level_sheet_reaches_its_terminal_speed() -> Outcome {
-    let mut world = World::new();
-    let cloth = world.add(loose(6, 0.0).area_density(0.1).drag(1.5))?;
-    run(&mut world, 40);
-    assert_near(-world.cloth(cloth)?.velocity().y, (2.0 * 0.1 * G / (1.2 * 1.5)).sqrt(), 0.03);
+    for density in [0.1, 0.01] {
+        let mut world = World::new();
+        let cloth = world.add(loose(6, 0.0).area_density(density).drag(1.5))?;
+        run(&mut world, 40);
+        assert_near(-world.cloth(cloth)?.velocity().y, (2.0 * density * G / (1.2 * 1.5)).sqrt(), 0.01);
+    }
     Ok(())
 }
 

@@ -76,6 +76,27 @@ fn twenty_kilograms_on_the_hem_hang_still() -> Outcome {
 }
 
 #[test]
+fn a_load_on_one_vertex_swings_and_settles() -> Outcome {
+    let (mut world, tilt) = (vacuum(), pliant::glam::Quat::from_rotation_x(0.1));
+    let cloth = world.add(Cloth::new(&curtain(32)).rotation(tilt).load([1008], 20.0).tethers(false).damping(3.0))?;
+    run(&mut world, 180);
+    assert_near(world.cloth(cloth)?.position(1008)?.y, -1.0, 0.02);
+    assert_small(top_speed(&world, cloth), 0.05);
+    Ok(())
+}
+
+#[test]
+fn damped_cloth_falls_asleep_at_its_own_choice_of_substeps() -> Outcome {
+    for fabric in [sheet(20, [0]), irregular(16).with_pins([0])?, irregular(20)] {
+        let mut world = World::new();
+        let cloth = world.add(Cloth::new(&fabric).damping(3.0))?;
+        run(&mut world, 900);
+        assert!(world.is_sleeping(cloth)?, "it still moves at {} m/s", top_speed(&world, cloth));
+    }
+    Ok(())
+}
+
+#[test]
 fn a_spring_follows_hooke_at_any_substep() -> Outcome {
     for substeps in [1, 4, 32] {
         let mut world = vacuum();
