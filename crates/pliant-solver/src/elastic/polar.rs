@@ -52,7 +52,8 @@ pub(crate) struct Polar<L: Lanes> {
     cofactors: Mat3<L>,
     size: L,
     cofactor_size: L,
-    volume: L,
+    /// `J`
+    pub volume: L,
     /// `s`, `1 / s` and `1 / D`.
     sum: L,
     inverse_sum: L,

@@ -58,7 +58,6 @@ fn corotational_lanes<L: Lanes>(
             }
             for ((batch, polar), corners) in batches.iter().zip(&polars).zip(&mut *corners) {
                 share_out(stress.corotational(polar, -L::load(&batch.volume, part)), batch, corners, part);
-                L::splat(1.0).store(&mut corners.stiffening, part);
             }
         }
     }
@@ -83,18 +82,17 @@ fn neo_hookean_lanes<L: Lanes>(
     for ((batch, vertices), corners) in batches.iter().zip(vertices).zip(corners) {
         for part in L::parts() {
             let f = deformation::<L>(batch, vertices, points, part);
-            let (weighted, stiffening) = stress.neo_hookean(f, -L::load(&batch.volume, part));
-            share_out(weighted, batch, corners, part);
-            stiffening.store(&mut corners.stiffening, part);
+            share_out(stress.neo_hookean(f, -L::load(&batch.volume, part)), batch, corners, part);
         }
     }
 }
 
-/// Stores the corner forces of the stress `-V P`.
+/// Stores the corner forces of the stress `-V P`, and the stiffening.
 #[inline(always)]
-fn share_out<L: Lanes>(weighted: Mat3<L>, batch: &Batch, corners: &mut Corners<4>, part: Part<L>) {
+fn share_out<L: Lanes>((weighted, stiffening): (Mat3<L>, L), batch: &Batch, corners: &mut Corners<4>, part: Part<L>) {
     let forces = weighted * Mat3::load(&batch.inverse_rest, part).transpose();
     corners.store(&[forces.x, forces.y, forces.z], part);
+    stiffening.store(&mut corners.stiffening, part);
 }
 
 kernel!(pub(super) fn true_stress = true_stress_lanes(

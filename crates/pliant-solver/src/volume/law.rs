@@ -13,6 +13,10 @@ const LEAST_VOLUME: f32 = 0.2;
 /// Without that push, a point would be a stable shape.
 const COLLAPSED: f32 = 0.75;
 
+/// How much stiffer a corotational element counts as while it is inside out. Its force jumps on the way through, and at the
+/// usual substep a corner that swings to and fro through it would never come to rest.
+const INVERTED_STIFFENING: f32 = 2.0;
+
 /// How a solid's stress follows from its strain. The two agree while strains are small.
 ///
 /// Below, `F` is the deformation, `R` its rotation, `J` its determinant, and `λ` and `μ` are Lamé's parameters.
@@ -55,22 +59,22 @@ impl Stress {
             Law::Corotational => {
                 let mut polar = Polar::new(f);
                 polar.solve();
-                (self.corotational(&polar, weight), L::splat(1.0))
+                self.corotational(&polar, weight)
             }
             Law::NeoHookean => self.neo_hookean(f, weight),
         }
     }
 
-    /// `weight P` by the corotational law, for a deformation that has been solved.
+    /// As [`at`](Self::at), by the corotational law, for a deformation that has been solved.
     #[inline(always)]
-    pub fn corotational<L: Lanes>(self, f: &Polar<L>, weight: L) -> Mat3<L> {
+    pub fn corotational<L: Lanes>(self, f: &Polar<L>, weight: L) -> (Mat3<L>, L) {
         let shear = weight * (2.0 * self.mu);
         let stress = f.blend(
             shear,
             #[inline(always)]
             |stretches| (stretches - 3.0) * (weight * self.lambda) - shear,
         );
-        self.fit_for_purpose(stress, f.matrix)
+        (self.fit_for_purpose(stress, f.matrix), L::select(f.volume.lt(L::zero()), L::splat(INVERTED_STIFFENING), L::splat(1.0)))
     }
 
     /// As [`at`](Self::at), by the neo-Hookean law.

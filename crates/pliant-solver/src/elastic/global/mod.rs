@@ -32,6 +32,7 @@ pub(super) struct Global {
     /// The velocities of those.
     velocities: Vec<Row>,
     scratch: Vec<Row>,
+    element_size: f32,
     h: f32,
     converged: bool,
 }
@@ -46,6 +47,7 @@ impl Global {
             start: zeros.clone(),
             velocities: zeros.clone(),
             scratch: zeros,
+            element_size: model.element_size(),
             h: 0.0,
             converged: true,
         }
@@ -103,7 +105,7 @@ impl Global {
             field::add(&mut self.velocities, 1.0, answer);
             inertia.impart(simd, motion, &mut self.velocities);
         }
-        dents.absorb(self.h, &self.velocities, particles);
+        dents.absorb(self.h, self.element_size, &self.velocities, particles);
         if !self.converged {
             self.settle(simd, inertia, particles);
         }

@@ -18,8 +18,17 @@ use crate::elastic::field::{self, row, xyz};
 use crate::elastic::inertia::{Inertia, Mobility, Motion};
 use crate::{ParticlesMut, ParticlesRef};
 
-/// The share of its dent that a held particle loses in a substep. Much more would feed the body's rocking.
+/// The share of its dent that a held particle loses in a substep just after an impact...
 const RECOVERY: f32 = 0.05;
+
+/// ...and in the long run. A closing dent pushes, and always a little late, so any more would set a stack rocking.
+const LASTING_RECOVERY: f32 = 0.001;
+
+/// The share of the recovery that outlasts a substep.
+const RECOVERY_MEMORY: f32 = 0.99;
+
+/// A dent that deepens by this share of an element in one substep is an impact.
+const IMPACT: f32 = 0.005;
 
 /// Substeps for which a particle counts as held after its last impulse, so that a flickering contact stays held.
 const HOLD: f32 = 16.0;
@@ -135,17 +144,19 @@ pub(in crate::elastic) struct Dents {
     rows: Vec<Row>,
     /// The measured compliance of the held particles, over what each would have with its neighbours fixed.
     softness: f32,
+    /// The share of its dent that a held particle now loses in a substep.
+    recovery: f32,
 }
 
 impl Dents {
     pub fn clear(&mut self) {
         self.rows.clear();
-        self.softness = 0.0;
+        (self.softness, self.recovery) = (0.0, 0.0);
     }
 
     pub fn write_state(&self, write: &mut dyn FnMut(&[f32])) {
         write(self.rows.as_flattened());
-        write(&[self.softness]);
+        write(&[self.softness, self.recovery]);
     }
 
     fn holds(&self, particle: usize) -> bool {
@@ -160,7 +171,7 @@ impl Dents {
     /// Adds the velocities at which dents close.
     pub(super) fn recover(&self, h: f32, velocities: &mut [Row]) {
         for (velocity, &dent) in velocities.iter_mut().zip(&self.rows) {
-            let share = if dent[3] > 0.0 { RECOVERY } else { 1.0 };
+            let share = if dent[3] > 0.0 { self.recovery } else { 1.0 };
             *velocity = row(xyz(*velocity) - xyz(dent) * (share / h));
         }
     }
@@ -185,7 +196,8 @@ impl Dents {
     }
 
     /// Gives the particles their `true_velocities`, and dents them so that they still end where they were heading.
-    pub(super) fn absorb(&mut self, h: f32, true_velocities: &[Row], particles: &mut ParticlesMut) {
+    pub(super) fn absorb(&mut self, h: f32, element_size: f32, true_velocities: &[Row], particles: &mut ParticlesMut) {
+        self.recovery = max(RECOVERY_MEMORY * self.recovery, LASTING_RECOVERY);
         for (particle, dent) in self.rows.iter_mut().enumerate() {
             let shift = (xyz(particles.velocities[particle]) - xyz(true_velocities[particle])) * h;
             let position = &mut particles.positions[particle];
@@ -193,6 +205,9 @@ impl Dents {
             // What rounding took from the shift must not be counted, or it would become strain.
             let depth = xyz(*dent) + (moved - xyz(*position));
             let depth = if depth.abs().max_element() < LEAST_DENT { Vec3::ZERO } else { depth };
+            if shift.dot(depth) > IMPACT * element_size * depth.length() {
+                self.recovery = RECOVERY;
+            }
             *position = [moved.x, moved.y, moved.z, position[3]];
             *dent = [depth.x, depth.y, depth.z, max(dent[3] - 1.0, 0.0)];
         }

@@ -104,6 +104,18 @@ fn a_crushed_or_inverted_cube_recovers() {
 }
 
 #[test]
+fn a_crumpled_soft_cube_comes_to_rest() {
+    for (seed, ratio) in (0..24).map(|seed| (seed as f32, [0.3, 0.35, 0.4][seed % 3])) {
+        let noise = |x: Vec3| Vec3::from([1.0, 2.0, 3.0].map(|k| libm::sinf(977.0 * (seed + k * x.dot(Vec3::new(1.0, 7.0, 31.0))))));
+        let crumple = |x: Vec3| x * Vec3::new(1.3, 0.2, 1.3) + noise(x) * Vec3::new(0.06, 0.015, 0.06);
+        let rig = Rig::volume(&brick([0.3; 3], [4; 3]), solid(Law::Corotational, 1e5, ratio));
+        let mut rig = rig.weightless().damped(6.0).placed(crumple);
+        rig.run(1.0);
+        assert!(rig.greatest_speed() < 0.5, "{seed}: moves at {}", rig.greatest_speed());
+    }
+}
+
+#[test]
 fn a_solve_that_fails_says_so_and_asks_for_more_substeps() {
     let scramble = |x: Vec3| Vec3::from(x.to_array().map(|c| 0.3 * libm::sinf(977.0 * c + 131.0 * x.length())));
     let mut rig = Rig::volume(&brick([0.3; 3], [4; 3]), solid(Law::NeoHookean, 1e10, 0.49)).placed(scramble);
