@@ -5,7 +5,7 @@
 //! direction: no vertex around it may lie farther along the normal. Otherwise the triangle acts as a plain face and
 //! holds up only what is over it. The test never asks which side is the front, so meshes are two-sided.
 //!
-//! Triangles that push the same way share one manifold.
+//! Triangles that push the same way share one manifold, unless they are too uneven for four points.
 
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3};
@@ -45,7 +45,7 @@ impl Terrain<'_> {
         let mut gather = |patch: &Patch| {
             let place = open.iter().position(|other| other.normal.dot(patch.normal) > FACING).unwrap_or_else(|| {
                 if open.is_full() {
-                    self.finish(&mut open.remove(0), origin, manifolds);
+                    self.finish(&mut open.remove(0), true, origin, manifolds);
                 }
                 open.push(Patch::new(patch.slop));
                 open.len() - 1
@@ -57,10 +57,13 @@ impl Terrain<'_> {
         };
         let mut patch = Patch::new(super::SLOP * body.girth);
         let (mut deepest, mut doubtful) = (f64::INFINITY, (0.0, Patch::new(patch.slop)));
+        let (mut first_normal, mut uneven) = (None, false);
         self.mesh.bvh().overlapping(&body.bounds_in(&self.frame).expanded(margin as f32), |triangle| {
             patch.points.clear();
             self.triangle_contact(triangle, body, margin, &mut patch, &mut doubtful);
             if !patch.points.is_empty() {
+                let normal = self.mesh.triangle(triangle).normal();
+                uneven |= first_normal.get_or_insert(normal).cross(normal).length() > TriangleMesh::LEVEL;
                 deepest = deepest.min(patch.separation());
                 gather(&patch);
             }
@@ -69,7 +72,7 @@ impl Terrain<'_> {
         if doubtful.0 < deepest - patch.slop && !doubtful.1.points.is_empty() {
             gather(&doubtful.1);
         }
-        open.iter_mut().for_each(|patch| self.finish(patch, origin, manifolds));
+        open.iter_mut().for_each(|patch| self.finish(patch, uneven, origin, manifolds));
         separate_ids(&mut manifolds[known..]);
     }
 
@@ -131,15 +134,21 @@ impl Terrain<'_> {
         Rim { terrain: self, point: corners[top], edge: (corners[other] - corners[top]).normalize_or_zero(), around }
     }
 
-    fn finish(&self, patch: &mut Patch, origin: DVec3, manifolds: &mut Vec<Manifold>) {
-        patch.reduce();
+    fn finish(&self, patch: &mut Patch, uneven: bool, origin: DVec3, manifolds: &mut Vec<Manifold>) {
+        if !uneven {
+            patch.reduce();
+        }
         // One corner of a body may touch both a floor and a wall, so ids also say which way the mesh faces.
         let local = self.frame.local_vector(patch.normal);
         let axis = local.abs().max_position();
         let facing = clip::scramble(u64::MAX / 2 - 2 * axis as u64 - u64::from(local[axis] < 0.0));
         patch.points.iter_mut().for_each(|point| point.id ^= facing);
-        patch.normal = if self.second { -patch.normal } else { patch.normal };
-        manifolds.extend(patch.finish(origin));
+        while !patch.points.is_empty() {
+            let rest = patch.split();
+            patch.normal = if self.second { -patch.normal } else { patch.normal };
+            manifolds.extend(patch.finish(origin));
+            *patch = rest;
+        }
     }
 }
 

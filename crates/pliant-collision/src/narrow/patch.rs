@@ -17,6 +17,8 @@ pub(super) const TIE_FACTOR: f64 = 1.01;
 /// The width that a point must add for each metre that it lies higher. A point that touches then beats one that
 /// hovers just beyond it, and the far corner of a face tilted by under 14° still beats the points on the way there.
 const HEIGHT_COST: f64 = 4.0;
+/// A point sticks out if it is this share of the slop below the others.
+const STICKING_OUT: f64 = 0.1;
 /// With their opposites, eight directions across a patch, none along the axes that boxes tend to line up with.
 const COMPASS: [[f64; 2]; 4] = [[0.92, 0.39], [0.38, 0.93], [-0.39, 0.92], [-0.93, 0.38]];
 
@@ -84,18 +86,47 @@ impl Patch {
 
     /// Keeps the deepest point, then up to three more: each time the one farthest from what those before it span.
     pub fn reduce(&mut self) {
-        if self.points.len() < 2 {
-            return;
+        let kept = self.choose();
+        self.points.truncate(kept);
+    }
+
+    /// As [`reduce`](Self::reduce), and returns the other points that stick out below those that are kept.
+    ///
+    /// Under a face on uneven ground, they are the ridges that bear its weight.
+    pub fn split(&mut self) -> Self {
+        let kept = self.choose();
+        let (chosen, others) = self.points.split_at(kept);
+        let sticks_out = |point: &&Candidate| point.separation < self.level_at(chosen, point) - STICKING_OUT * self.slop;
+        let rest = Self { points: others.iter().filter(sticks_out).copied().collect(), ..*self };
+        self.points.truncate(kept);
+        rest
+    }
+
+    /// Moves the points that `reduce` keeps to the front, and counts them.
+    fn choose(&mut self) -> usize {
+        let (tilt, most) = (tie_tilt(self.normal), self.points.len().min(Manifold::MAX_POINTS));
+        if most > 1 {
+            self.promote(0, |point| point.position.dot(tilt) - point.separation);
         }
-        let tilt = tie_tilt(self.normal);
-        self.promote(0, |point| point.position.dot(tilt) - point.separation);
-        for kept in 1..self.points.len().min(Manifold::MAX_POINTS) {
+        for kept in 1..most {
             match self.best_addition(kept) {
                 Some(index) => self.points.swap(kept, index),
-                None => return self.points.truncate(kept),
+                None => return kept,
             }
         }
-        self.points.truncate(Manifold::MAX_POINTS);
+        most
+    }
+
+    /// The least separation that any three of `chosen` span at `point`, or as near to it as they reach.
+    fn level_at(&self, chosen: &[Candidate], point: &Candidate) -> f64 {
+        let spans = [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]].map(|corners| {
+            let corners = corners.map(|k: usize| chosen[k.min(chosen.len() - 1)]);
+            let [a, b, c] = corners.map(|corner| (corner.position - point.position).reject_from_normalized(self.normal));
+            let [u, v, w] = Triangle::weights_nearest_origin([a, b, c]);
+            ((a * u + b * v + c * w).length(), corners[0].separation * u + corners[1].separation * v + corners[2].separation * w)
+        });
+        let nearest = spans.iter().fold(f64::INFINITY, |least, span| least.min(span.0));
+        spans.iter().filter(|span| span.0 <= nearest + self.slop).fold(f64::INFINITY, |least, span| least.min(span.1))
     }
 
     /// The patch as a manifold, unless it is empty. Its positions are offsets from `origin`.
@@ -130,7 +161,7 @@ impl Patch {
         best
     }
 
-    /// Keeps the deepest point and the outermost one in each of eight directions.
+    /// Keeps the deepest point, the outermost one in each of eight directions, and a few more of the deepest.
     #[cold]
     fn keep_outline(&mut self) {
         self.promote(0, |point| -point.separation);
@@ -139,7 +170,8 @@ impl Patch {
         for (place, way) in (1..).zip(ways) {
             self.promote(place, |point| point.position.dot(way));
         }
-        self.points.truncate(1 + 2 * COMPASS.len());
+        (1 + 2 * COMPASS.len()..CAPACITY * 2 / 3).for_each(|place| self.promote(place, |point| -point.separation));
+        self.points.truncate(CAPACITY * 2 / 3);
     }
 
     /// Moves the highest-scoring point from `place` on to `place`.

@@ -97,12 +97,14 @@ pub struct Bodies {
     masses: Vec<Mass>,
     /// As the frame began: the inverse mass, the diagonal of the inverse inertia, and its entries xy, xz and yz.
     inverse_masses: Vec<[Row; 4]>,
+    /// The driven bodies that accelerate.
+    ramps: Vec<(BodyIndex, [Vec3; 2])>,
     h: f32,
 }
 
 impl Default for Bodies {
     fn default() -> Self {
-        let mut bodies = Self { motions: Vec::new(), masses: Vec::new(), inverse_masses: Vec::new(), h: 0.0 };
+        let mut bodies = Self { motions: Vec::new(), masses: Vec::new(), inverse_masses: Vec::new(), ramps: Vec::new(), h: 0.0 };
         bodies.add_driven(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         bodies
     }
@@ -113,6 +115,7 @@ impl Bodies {
     pub fn clear(&mut self) {
         self.motions.truncate(1);
         self.masses.truncate(1);
+        self.ramps.clear();
     }
 
     /// Adds a body that impulses move.
@@ -139,6 +142,12 @@ impl Bodies {
             inverse_inertia: Mat3::ZERO,
         });
         BodyIndex(self.masses.len() as u32 - 1)
+    }
+
+    /// Gives a driven body a steady acceleration and angular acceleration. Its velocities are then those at the start.
+    #[inline]
+    pub fn accelerate_driven(&mut self, body: BodyIndex, accelerations: [Vec3; 2]) {
+        self.ramps.push((body, accelerations));
     }
 
     /// Whether impulses move the body.
@@ -234,6 +243,8 @@ impl Bodies {
     /// Starts a frame with substeps of `h` seconds, once all bodies are added.
     pub fn prepare(&mut self, h: f32) {
         self.h = h;
+        // Each substep then has the velocity of its middle.
+        self.ramp(-0.5 * h);
         self.inverse_masses.clear();
         self.inverse_masses.extend(self.masses.iter().map(|Mass { inverse_mass, inverse_inertia, .. }| {
             let Mat3 { x_axis: x, y_axis: y, z_axis: z } = inverse_inertia;
@@ -247,6 +258,7 @@ impl Bodies {
     /// Lets damping, gravity and forces act for a substep.
     pub fn predict(&mut self, cpu: Cpu) {
         let h = self.h;
+        self.ramp(h);
         self.for_each(cpu, |motion, mass| {
             let Some(Dynamic { acceleration, torque, retained: [linear, angular], .. }) = mass.dynamic else { return };
             let spin_up = mass.inverse_inertia * torque;
@@ -294,6 +306,13 @@ impl Bodies {
 
     pub(super) fn substep(&self) -> f32 {
         self.h
+    }
+
+    fn ramp(&mut self, time: f32) {
+        for &(body, [linear, angular]) in &self.ramps {
+            add(&mut self.motions[body.get()][VELOCITY], linear * time);
+            add(&mut self.motions[body.get()][ANGULAR_VELOCITY], angular * time);
+        }
     }
 
     /// Visits all but the world.

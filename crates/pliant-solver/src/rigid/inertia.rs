@@ -72,7 +72,7 @@ impl Inertia {
 
     /// Whether the body resists turning equally about every axis.
     #[inline]
-    pub(super) fn is_round(&self) -> bool {
+    pub fn is_round(&self) -> bool {
         self.moments.z - self.moments.x <= EQUAL_MOMENTS * self.moments.z
     }
 

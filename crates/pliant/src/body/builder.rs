@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::mass::DEFAULT_DENSITY;
-use super::{Body, MassSource, Steering};
+use super::{Body, Glide, MassSource, Steering};
 use crate::actor::{Actor, component};
 use crate::collider::{Collider, Solid};
 use crate::error::Result;
@@ -148,6 +148,7 @@ impl RigidBody {
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
             steering: Steering::Coast,
+            glide: Glide::default(),
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
             mass_source: MassSource::Density(DEFAULT_DENSITY),

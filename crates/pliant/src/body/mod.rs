@@ -1,6 +1,7 @@
 //! Rigid bodies.
 
 mod builder;
+mod glide;
 mod mass;
 mod motion;
 mod shapes;
@@ -13,6 +14,7 @@ use std::ops::BitOr;
 use glam::{BVec3, DVec3, Vec3};
 
 pub use self::builder::{BodyShape, RigidBody};
+use self::glide::Glide;
 use self::mass::{Mass, MassSource};
 pub(crate) use self::motion::{predict_bounds, write_back};
 pub use self::shapes::ShapeRef;
@@ -107,6 +109,7 @@ pub(crate) struct Body {
     pub velocity: Vec3,
     pub angular_velocity: Vec3,
     steering: Steering,
+    glide: Glide,
     /// What was applied since the last frame, about the centre of mass.
     force: Vec3,
     torque: Vec3,
@@ -157,6 +160,7 @@ impl Body {
         digest.numbers(&[self.kind as u8, self.locks.0, (self.steering == Steering::Coast).into()]).pose(&self.pose);
         digest.vectors(&[self.velocity, self.angular_velocity, self.force, self.torque]).numbers(&self.damping);
         digest.numbers(&[self.mass.map_or(0.0, |mass| mass.total), self.gravity_scale, self.substep_rate]);
+        self.glide.digest(digest);
         if let Steering::Target(target) = &self.steering {
             digest.pose(target);
         }

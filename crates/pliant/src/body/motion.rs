@@ -20,6 +20,8 @@ const STILL_SPEED: f32 = 0.02;
 const STILL_RADII: f32 = 0.2;
 /// A body that nothing holds must be this much stiller, or it would fall asleep adrift.
 const ADRIFT: f32 = 0.01;
+/// The most that a body should turn in a substep, in radians, for contacts and joints to follow its wobble.
+const SPIN_PHASE: f32 = 0.25;
 
 /// Works out where each awake body is heading, and gives the broad phase its swept bounds.
 pub(crate) fn predict_bounds(context: &Context) {
@@ -83,12 +85,12 @@ impl Outcome {
 }
 
 impl Body {
-    /// Its copy for an island whose origin is `origin`: one that keeps its velocity, unless the body is dynamic.
+    /// Its copy for an island whose origin is `origin`: one that goes its own way, unless the body is dynamic.
     #[inline]
     pub fn enter(&self, bodies: &mut Bodies, origin: DVec3, gravity: Vec3) -> BodyIndex {
         let Self { velocity, angular_velocity, torque, damping, .. } = *self;
         let center = (self.pivot() - origin).as_vec3();
-        let Some(mass) = self.mass else { return bodies.add_driven(center, velocity, angular_velocity) };
+        let Some(mass) = self.mass else { return self.glide.enter(bodies, center) };
         bodies.add(&rigid::Body {
             center,
             velocity,
@@ -102,6 +104,12 @@ impl Body {
         })
     }
 
+    /// The substeps a second that its spin calls for. Uneven inertia makes a spinning body wobble about as fast.
+    #[inline]
+    pub fn spin_rate(&self) -> f32 {
+        if self.mass.is_some_and(|mass| !mass.inertia.is_round()) { self.angular_velocity.length() / SPIN_PHASE } else { 0.0 }
+    }
+
     /// Stops a body that is falling asleep.
     pub fn halt(&mut self) {
         (self.velocity, self.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
@@ -112,10 +120,10 @@ impl Body {
         Vec3::select(self.locks.translation(), Vec3::ZERO, free)
     }
 
-    /// Gives a kinematic body the steady velocity that takes it where it is told.
+    /// Gives a kinematic body the mean velocity that takes it where it is told.
     fn steer(&mut self, frame: &Frame) {
         match self.steering {
-            _ if self.kind == BodyKind::Dynamic => {}
+            _ if self.kind == BodyKind::Dynamic => return,
             Steering::Hold => self.halt(),
             Steering::Coast => {}
             Steering::Target(target) => {
@@ -128,6 +136,7 @@ impl Body {
                 };
             }
         }
+        self.glide.advance([self.velocity, self.angular_velocity], frame.dt);
     }
 
     /// Moves a body that is not dynamic, and tells whether it has moved.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use glam::Vec3;
 use pliant_geometry::math;
 use pliant_schedule::Context;
 use pliant_solver::rigid::BodyIndex;
@@ -14,7 +15,7 @@ use crate::deformable::Home;
 use crate::joint::Joints;
 use crate::pair::{Pair, Pairs};
 use crate::settings::Settings;
-use crate::{ActorId, Actors, AttachmentId, Frame, JointId};
+use crate::{ActorId, Actors, AttachmentId, JointId};
 
 /// The most that a compliant contact's spring should swing in a substep, in radians. Backward Euler adds a damping
 /// ratio of half this.
@@ -60,7 +61,7 @@ pub(crate) fn build(context: &Context) {
     actors.activity.sort();
     islands.group(actors, pairs, joints, context.read());
     islands.add_members(actors, settings);
-    islands.add_pairs(actors, pairs, context.read::<Frame>());
+    islands.add_pairs(actors, pairs);
     islands.add_joints(actors, joints, settings);
     islands.add_attachments(actors, context.read(), settings);
 }
@@ -170,6 +171,7 @@ impl Islands {
                     island.origin = body.pivot();
                 }
                 place.body = body.enter(&mut island.bodies, island.origin, settings.gravity);
+                island.needed_rate = math::max(body.spin_rate(), island.needed_rate);
                 island.kept_rate = Some(math::max(body.substep_rate, island.kept_rate.unwrap_or(0.0)));
             } else if let Some(deformable) = component::<Home>(&mut actors.ecs, actor).0.take() {
                 if island.members.is_empty() {
@@ -182,20 +184,21 @@ impl Islands {
         }
     }
 
-    fn add_pairs(&mut self, Actors { colliders, activity, .. }: &Actors, pairs: &mut Pairs, frame: &Frame) {
+    fn add_pairs(&mut self, Actors { ecs, activity, .. }: &mut Actors, pairs: &mut Pairs) {
         pairs.for_each_in_order(|index, pair| {
             let places = pair.actors.map(|actor| self.place(actor, activity));
             let Some(home) = places.iter().find(|place| pair.linked && place.node.is_some()) else { return };
             let island = &mut self.list[home.island as usize];
             let bodies = [0, 1].map(|side| match places[side] {
                 Place { node: None, .. } if activity.is_awake(pair.actors[side]) => {
-                    let (solid, rate) = (colliders.solid(pair.colliders[side]), 1.0 / frame.dt);
                     island.restless = true;
-                    island.bodies.add_driven(
-                        (solid.pivot - island.origin).as_vec3(),
-                        solid.travel * rate,
-                        solid.turn * rate,
-                    )
+                    let body = component::<Body>(ecs, pair.actors[side]);
+                    let copy = body.enter(&mut island.bodies, island.origin, Vec3::ZERO);
+                    // Contacts keep their arms through a frame, so a turntable would send its load off along the tangent.
+                    if let Some(patch) = pair.rigid.patches.first() {
+                        island.bodies.accelerate_driven(copy, [patch.veer(side, body.angular_velocity), Vec3::ZERO]);
+                    }
+                    copy
                 }
                 place => place.body,
             });

@@ -81,13 +81,23 @@ impl Patch {
         })
     }
 
+    /// The acceleration with which one side's surface veers towards its axis, if it turns about the normal at `spin`.
+    pub fn veer(&self, side: usize, spin: Vec3) -> Vec3 {
+        let normal = self.footprint.normal;
+        self.middle(side).reject_from_normalized(normal) * -(spin.dot(normal) * spin.dot(normal))
+    }
+
+    /// The mean of its points, from one side's pivot.
+    fn middle(&self, side: usize) -> Vec3 {
+        self.footprint.arms[side] + self.footprint.offsets.iter().sum::<Vec3>() / self.footprint.count as f32
+    }
+
     /// The patch as the solver takes it.
     #[inline]
     pub fn contact(&self, pair: &Pair, bodies: &Bodies, ends: [BodyIndex; 2]) -> rigid::Contact<'_> {
         let (footprint, material) = (&self.footprint, &pair.material);
         let slip = || {
-            let center = footprint.offsets.iter().sum::<Vec3>() / footprint.count as f32;
-            let [a, b] = [0, 1].map(|side| bodies.velocity_at(ends[side], footprint.arms[side] + center));
+            let [a, b] = [0, 1].map(|side| bodies.velocity_at(ends[side], self.middle(side)));
             (b - a).reject_from_normalized(footprint.normal).length()
         };
         let slides =

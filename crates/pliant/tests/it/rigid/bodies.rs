@@ -105,7 +105,7 @@ fn locks_keep_a_body_in_its_plane_through_contacts() -> Outcome {
 
 #[test]
 fn a_kinematic_platform_reaches_its_targets_and_carries_a_stack_without_jitter() -> Outcome {
-    for rate in [20.0, 60.0] {
+    for rate in [30.0, 60.0] {
         let mut world = World::new();
         let platform = world.add(RigidBody::kinematic(Shape::cuboid([3.0, 0.2, 3.0])?).position([0.0, -0.1, 0.0]))?;
         let boxes = [0.1, 0.3, 0.5].map(|y| world.add(block([1.0, 0.2, 1.0], [0.5, y, 0.0])).unwrap());
@@ -118,9 +118,36 @@ fn a_kinematic_platform_reaches_its_targets_and_carries_a_stack_without_jitter()
             assert_small(world.body(platform)?.position().distance(target.translation), 1e-12);
             let offset = target.inverse_transform_point(world.body(boxes[2])?.position());
             assert_small(offset.y - 0.6, 0.002);
-            // The platform's velocity jumps from frame to frame, and friction takes a moment to follow.
-            assert_small(offset.distance(Vec3::new(0.5, 0.6, 0.0)), 0.3 / rate);
+            assert_small(offset.distance(Vec3::new(0.5, 0.6, 0.0)), 0.003);
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kinematic_body_that_starts_or_turns_back_at_once_strikes_with_its_own_speed() -> Outcome {
+    let mut world = space();
+    let piston = world.add(RigidBody::kinematic(Shape::cuboid([1.0; 3])?))?;
+    let [right, left] = [1.0, -1.0].map(|x| world.add(ball(0.5, [x, 0.0, 0.0])).unwrap());
+    for x in [0.05, 0.1, 0.0, -0.1] {
+        world.body_mut(piston)?.set_target(Pose::from_translation([x, 0.0, 0.0]))?;
+        world.step(DT)?;
+    }
+    assert_near(world.body(right)?.velocity().x, 3.0, 0.01);
+    assert_near(world.body(left)?.velocity().x, -6.0, 0.01);
+    Ok(())
+}
+
+#[test]
+fn a_turntable_keeps_its_load_until_friction_cannot() -> Outcome {
+    // Friction holds up to the square root of 0.5 g / r, which is 2.2 rad/s.
+    for (spin, holds) in [(0.5, true), (1.8, true), (2.5, false)] {
+        let mut world = World::new();
+        world.add(RigidBody::kinematic(Shape::cuboid([9.0, 0.2, 9.0])?).angular_velocity([0.0, spin, 0.0]))?;
+        let id = world.add(block([0.2; 3], [1.0, 0.2, 0.0]).velocity([0.0, 0.0, -spin]).angular_velocity([0.0, spin, 0.0]))?;
+        run(&mut world, 300);
+        let drift = world.body(id)?.position().with_y(0.0).length() - 1.0;
+        assert_eq!(drift.abs() < 0.005, holds, "{drift} m at {spin} rad/s");
     }
     Ok(())
 }

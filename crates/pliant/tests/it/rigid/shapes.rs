@@ -69,6 +69,36 @@ fn nothing_bumps_on_a_meshs_inner_edges() -> Outcome {
 }
 
 #[test]
+fn boxes_come_to_rest_on_uneven_ground_without_sinking_into_its_ridges() -> Result<(), Box<dyn std::error::Error>> {
+    let height = |x: f32, z: f32| 0.08 * (3.0 * x).sin() * (2.0 * z).cos();
+    let grid = SurfaceMesh::grid([12.0, 12.0], [31, 31])?;
+    let vertices = Vec::from_iter(grid.positions().iter().map(|&[x, _, z]| [x, height(x, z), z]));
+    let mut world = World::new();
+    world.add(RigidBody::fixed(Shape::triangle_mesh(&vertices, grid.triangles())?))?;
+    let boxes = Vec::from_iter((0..36).map(|k| {
+        let (size, place) = ([[0.4, 0.3, 0.25], [0.7, 0.03, 0.2], [1.2, 0.3, 0.9]][k % 3], [k % 6, k / 6]);
+        let [x, z] = place.map(|index| 1.5 + 1.77 * index as f32);
+        world.add(block(size, [x, 0.3, z]).rotation(math::from_angles([0.0, k as f32, 0.0]))).unwrap()
+    }));
+    run(&mut world, 240);
+    assert_eq!(boxes.iter().filter(|&&id| !world.is_sleeping(id).unwrap()).count(), 0);
+    world.contacts().flat_map(|contact| contact.points()).for_each(|point| assert_small(point.separation, 1e-3));
+    Ok(())
+}
+
+#[test]
+fn a_fast_roller_keeps_its_speed() -> Outcome {
+    for speed in [1.0, 10.0, 20.0, 40.0] {
+        let (mut world, _) = with_floor();
+        let roller = RigidBody::dynamic(movers()[2].clone()).position([0.0, 0.2, 0.0]);
+        let id = world.add(roller.velocity([speed, 0.0, 0.0]).angular_velocity([0.0, 0.0, -speed / 0.2]))?;
+        run(&mut world, 300);
+        assert_near(world.body(id)?.velocity().x, speed, 0.01);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_kinematic_mesh_lifts_what_lies_on_it() -> Outcome {
     let mut world = World::new();
     world.add(RigidBody::kinematic(mesh_floor()).velocity([0.0, 1.0, 0.0]))?;
