@@ -24,9 +24,9 @@ pub fn run(options: &Options) -> Outcome {
     if let Some(unknown) = options.targets.iter().find(|target| !known.contains(target)) {
         return Err(format!("there is no fuzz target `{unknown}`; choose from {}", known.join(", ")).into());
     }
-    if options.targets.is_empty() {
-        run_to_success(&mut cargo_fuzz("build"), "the build of the fuzz targets")?;
-    }
+    // Built apart, so that the compiler's progress shows. `cargo fuzz build` takes one target or all.
+    let only = options.targets.first().filter(|_| options.targets.len() == 1);
+    run_to_success(cargo_fuzz("build").args(only), "the build of the fuzz targets")?;
     let mut failed = Vec::new();
     for target in if options.targets.is_empty() { &known } else { &options.targets } {
         if !survives(target, options)? {
