@@ -37,6 +37,13 @@ pub(crate) fn graph() -> Graph {
         .then(
             job("broad phase", pair::find).reads::<Materials>().reads::<Joints>().writes::<Actors>().writes::<Pairs>(),
         )
+        .then(
+            job("struck bounds", contact::widen_bounds)
+                .reads::<Materials>()
+                .reads::<Joints>()
+                .writes::<Actors>()
+                .writes::<Pairs>(),
+        )
         .then(job("narrow phase", pair::narrow).reads::<Actors>().writes::<Pairs>())
         .then(tied_job("wake touched", island::wake_touched).writes::<Actors>().writes::<Pairs>())
         // Each group of linked actors is copied out and solved on its own, with its own number of substeps.

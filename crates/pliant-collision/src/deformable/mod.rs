@@ -14,6 +14,8 @@
 //! A *sheet* has two sides and a thickness, and stays on the side that it is on. A *solid* has an outside and no
 //! thickness, so it can start in touch, sink in a little, and come out again.
 
+mod bounds;
+mod cone;
 mod contact;
 mod feature;
 mod moving;

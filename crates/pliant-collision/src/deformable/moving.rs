@@ -8,11 +8,13 @@
 use std::sync::Arc;
 
 use pliant_geometry::glam::Vec3;
-use pliant_geometry::{Aabb, Bvh, math};
-use pliant_simd::{Block, Lanes, Row, Rows, Simd, kernel};
+use pliant_geometry::{Bvh, math};
+use pliant_simd::{Row, Simd};
 
+use super::bounds::PatchBoxes;
+use super::cone::{Cone, normal_cone};
 use super::feature::{Outward, Path};
-use super::surface::{Patch, Surface};
+use super::surface::Surface;
 
 /// A point's margin, as a share of the edges around it. Wider tubes last longer, but hold more candidates.
 const MARGIN_SHARE: f32 = 0.125;
@@ -27,25 +29,21 @@ pub struct Window {
     number: u32,
     /// Substeps left, this one included.
     left: u32,
+    brief: bool,
 }
 
 impl Window {
     /// The window of substep `index` out of `count`.
     pub fn of(index: u32, count: u32) -> Self {
         let length = count.div_ceil(count.div_ceil(WINDOW_SUBSTEPS));
-        Self { number: index / length, left: (length - index % length).min(count - index) }
+        Self { number: index / length, left: (length - index % length).min(count - index), brief: false }
     }
-}
 
-/// A patch's boxes at both ends of the window, and the cone around its normals.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct PatchBounds {
-    pub boxes: [Aabb; 2],
-    pub axis: Vec3,
-    /// The cone's half angle, in radians.
-    pub spread: f32,
-    /// The last look at which one of its points got a new path.
-    pub renewed: u32,
+    /// Paths for this look alone, with no margin. That is cheaper for solids, which wobble and are seldom looked at.
+    #[must_use]
+    pub fn brief(self) -> Self {
+        Self { left: 1, brief: true, ..self }
+    }
 }
 
 /// The points of one deformable during a substep, with the bounds that its searches use.
@@ -66,14 +64,19 @@ pub struct MovingSurface {
     renewed: Vec<u32>,
     any_renewed: u32,
     all_renewed: u32,
-    window: Option<u32>,
-    pub(super) patches: Vec<PatchBounds>,
-    /// Bounds every tube for the rest of the window.
+    /// The same for each patch's points.
+    patches_renewed: Vec<u32>,
+    /// As of the last look.
+    window: Option<Window>,
+    pub(super) boxes: PatchBoxes,
+    /// For each patch, if it meets itself.
+    pub(super) cones: Vec<Cone>,
+    /// Bounds every tube for the rest of the window, if it meets shapes.
     pub(super) tree: Bvh,
-    /// A solid's unit face normals, as of each patch's last new path.
+    /// A solid's unit face normals, as of each patch's last new path that was not brief, or the window's start.
     normals: Vec<Vec3>,
-    /// Whether normal cones are kept, which only self-collision needs.
-    cones: bool,
+    meets_itself: bool,
+    meets_shapes: bool,
     /// Whether its edges meet those of other surfaces.
     pub(super) edges_collide: bool,
 }
@@ -83,7 +86,7 @@ impl MovingSurface {
     pub fn new(surface: Arc<Surface>) -> Self {
         let count = surface.point_count();
         let rows = || [vec![[0.0; 4]; count], vec![[0.0; 4]; count]];
-        let bounds = PatchBounds { boxes: [Aabb::EMPTY; 2], axis: Vec3::Y, spread: 0.0, renewed: 0 };
+        let patches = surface.patches.len();
         Self {
             skin: 0.0,
             points: rows(),
@@ -94,10 +97,13 @@ impl MovingSurface {
             any_renewed: 0,
             all_renewed: 0,
             window: None,
-            patches: vec![bounds; surface.patches.len()],
+            patches_renewed: vec![0; patches],
+            boxes: PatchBoxes::new(patches),
+            cones: vec![Cone::default(); patches],
             tree: surface.tree.clone(),
             normals: vec![Vec3::ZERO; if surface.is_solid() { surface.triangles.len() } else { 0 }],
-            cones: false,
+            meets_itself: false,
+            meets_shapes: true,
             edges_collide: true,
             surface,
         }
@@ -110,12 +116,17 @@ impl MovingSurface {
 
     /// Sets the whole thickness in metres, and whether it will be searched against itself. Call it between frames.
     pub fn configure(&mut self, thickness: f32, self_collision: bool) {
-        (self.skin, self.cones) = (0.5 * thickness, self_collision);
+        (self.skin, self.meets_itself) = (0.5 * thickness, self_collision);
     }
 
     /// Sets whether its edges meet other surfaces' edges, as they do at first. Without that, sheets can cross.
     pub fn collide_edges(&mut self, collide: bool) {
         self.edges_collide = collide;
+    }
+
+    /// Sets whether a [`ShapePair`](super::ShapePair) will search it, as one may at first. Call it between frames.
+    pub fn collide_shapes(&mut self, collide: bool) {
+        self.meets_shapes = collide;
     }
 
     /// Forgets all paths. Every [`SurfacePair`](super::SurfacePair) that holds it must begin the frame too.
@@ -131,41 +142,46 @@ impl MovingSurface {
     /// Takes note of new points. Substeps in which no pair needs the surface may be left out.
     pub fn follow(&mut self, simd: Simd, window: Window) {
         self.looks += 1;
-        if self.window.replace(window.number) != Some(window.number) {
-            self.all_renewed = self.looks;
+        let last = self.window.replace(window).filter(|last| last.number == window.number);
+        match last {
+            Some(last) if !window.brief => self.boxes.advance((last.left - window.left) as f32 / last.left as f32),
+            _ => self.all_renewed = self.looks,
         }
         self.find_strays(window);
-        for (patch, bounds) in self.surface.patches.iter().zip(&mut self.patches) {
-            bounds.boxes = self.paths.each_ref().map(|rows| tube_bounds(rows, &patch.points));
-            if self.any_renewed < self.looks
-                || !patch.points.iter().any(|&point| self.renewed[point as usize] == self.looks)
-            {
+        let (all, turned) =
+            (self.all_renewed == self.looks, self.surface.is_solid() && (last.is_none() || !window.brief));
+        let patches = if self.any_renewed == self.looks { &self.surface.patches[..] } else { &[] };
+        for (index, patch) in patches.iter().enumerate() {
+            if !all && !patch.points.iter().any(|&point| self.renewed[point as usize] == self.looks) {
                 continue;
             }
-            bounds.renewed = self.looks;
-            if self.cones {
-                (bounds.axis, bounds.spread) = normal_cone(simd, patch, &self.paths);
+            self.patches_renewed[index] = self.looks;
+            self.boxes.fit(index, &patch.points, &self.paths);
+            if self.meets_itself {
+                self.cones[index] = normal_cone(simd, patch, &self.paths);
             }
-            if self.surface.is_solid() {
-                for &triangle in patch.faces.numbers() {
-                    let corners = self.surface.triangles[triangle as usize];
-                    let [a, b, c] = corners.map(|point| xyz(self.points[0][point as usize]));
-                    self.normals[triangle as usize] = (b - a).cross(c - a).normalize_or_zero();
-                }
+            for &triangle in if turned { patch.faces.numbers() } else { &[] } {
+                let [a, b, c] = self.surface.triangles[triangle as usize];
+                let corner = |point: u32| xyz(self.points[0][point as usize]);
+                self.normals[triangle as usize] =
+                    (corner(b) - corner(a)).cross(corner(c) - corner(a)).normalize_or_zero();
             }
         }
-        let patches = &self.patches;
-        self.tree.refit(|patch| patches[patch as usize].boxes[0].union(&patches[patch as usize].boxes[1]));
+        self.boxes.regroup();
+        if self.meets_shapes {
+            self.tree.refit(|patch| self.boxes.swept(patch));
+        }
     }
 
     /// Moves the start of every path up to now, and replaces those that their points have left.
     fn find_strays(&mut self, window: Window) {
         let (left, fresh) = (window.left as f32, self.all_renewed == self.looks);
+        let share = if window.brief { 0.0 } else { MARGIN_SHARE };
         for &point in &self.surface.vertices {
             let point = point as usize;
             let (now, next) = (xyz(self.points[0][point]), xyz(self.points[1][point]));
             let (end, stride) = (xyz(self.paths[1][point]), self.strides[point]);
-            let (margin, mut start) = (MARGIN_SHARE * self.surface.spacings[point], end - stride * left);
+            let (margin, mut start) = (share * self.surface.spacings[point], end - stride * left);
             if fresh || math::max(now.distance_squared(start), next.distance_squared(start + stride)) > margin * margin
             {
                 (start, self.strides[point]) = (now, next - now);
@@ -174,6 +190,11 @@ impl MovingSurface {
             }
             self.paths[0][point] = start.extend(margin).into();
         }
+    }
+
+    /// Whether its paths are just its points' ways through the substep.
+    pub(super) fn is_brief(&self) -> bool {
+        self.window.is_some_and(|window| window.brief)
     }
 
     /// What has happened to it after the look with this number.
@@ -234,7 +255,7 @@ impl Since<'_> {
 
     #[inline(always)]
     pub fn patch_has_strayed(self, patch: u32) -> bool {
-        self.moving.patches[patch as usize].renewed > self.look
+        self.moving.patches_renewed[patch as usize] > self.look
     }
 
     /// Whether one of these points has got a new path.
@@ -247,45 +268,4 @@ impl Since<'_> {
 #[inline(always)]
 pub(super) fn xyz([x, y, z, _]: Row) -> Vec3 {
     Vec3::new(x, y, z)
-}
-
-/// The box around the balls of some points' margins.
-fn tube_bounds(rows: &[Row], points: &[u32]) -> Aabb {
-    let (mut low, mut high) = ([f32::MAX; 4], [f32::MIN; 4]);
-    for &point in points {
-        let row = rows[point as usize];
-        for axis in 0..4 {
-            low[axis] = math::min(low[axis], row[axis]);
-            high[axis] = math::max(high[axis], row[axis]);
-        }
-    }
-    Aabb::new(xyz(low), xyz(high)).expanded(high[3])
-}
-
-kernel!(fn normal_cone = normal_cone_lanes(patch: &Patch, paths: &[Vec<Row>; 2]) -> (Vec3, f32));
-
-/// The axis and half angle of a cone around a patch's normals at both ends of the window.
-#[inline(always)]
-fn normal_cone_lanes<L: Lanes>(patch: &Patch, paths: &[Vec<Row>; 2]) -> (Vec3, f32) {
-    let (mut normals, mut sums) = ([[Block::ZERO; 3]; 2], [Block::ZERO; 3]);
-    let [first, second, third] = &patch.faces.points;
-    for part in L::parts() {
-        let mut sum = pliant_simd::Vec3::<L>::zero();
-        for (rows, normals) in paths.iter().zip(&mut normals) {
-            let a = Rows::<L>::gather(rows, first, part);
-            let (ab, ac) = (Rows::gather(rows, second, part) - a, Rows::gather(rows, third, part) - a);
-            let normal = ab.xyz().cross(ac.xyz());
-            let normal = normal * (L::splat(1.0) / normal.length().max(L::splat(f32::MIN_POSITIVE)));
-            normal.store(normals, part);
-            sum += normal;
-        }
-        sum.store(&mut sums, part);
-    }
-    let axis = Vec3::new(sums[0].sum(), sums[1].sum(), sums[2].sum()).normalize_or_zero();
-    let (mut cosines, lanes) = (Block::ZERO, pliant_simd::Vec3::<L>::splat(axis));
-    for part in L::parts() {
-        let (start, end) = (pliant_simd::Vec3::load(&normals[0], part), pliant_simd::Vec3::load(&normals[1], part));
-        start.dot(lanes).min(end.dot(lanes)).store(&mut cosines, part);
-    }
-    (axis, libm::acosf(math::clamp(cosines.least(), -1.0, 1.0)))
 }

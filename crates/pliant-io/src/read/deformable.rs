@@ -20,6 +20,7 @@ macro_rules! place {
         placed = $table.set("damping", placed, <$kind>::damping)?;
         placed = $table.set("gravity_scale", placed, <$kind>::gravity_scale)?;
         let filter = $crate::read::common::filter($table, pliant::FilterData::DEFAULT)?;
+        $loader.note_one_way($table);
         placed.material($loader.material($table)?).filter(filter)
     }};
 }

@@ -10,6 +10,7 @@ mod fabric;
 mod joint;
 mod material;
 mod meshes;
+mod one_way;
 mod overlap;
 mod rigid_body;
 mod selection;
@@ -40,6 +41,8 @@ struct Loader<'a> {
     vertices: u64,
     /// Where each of the scene's actors is written.
     actor_tables: Vec<Value<'a>>,
+    /// Each `never_pushes`, with its actor's number.
+    one_way: Vec<(usize, Value<'a>)>,
 }
 
 /// Adds one entry, given its name and its table.
@@ -71,6 +74,7 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
         soft_meshes: SoftMeshes::default(),
         vertices: 0,
         actor_tables: Vec::new(),
+        one_way: Vec::new(),
     };
     settings.map_or(Ok(()), |table| world::configure(&mut loader.scene, &table))?;
     materials.map_or(Ok(()), |table| material::add_all(&mut loader, &table))?;
@@ -80,6 +84,7 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
             add(&mut loader, name, &table.titled(format!("{kind} `{name}`")))?;
         }
     }
+    one_way::apply(&mut loader)?;
     action::add_all(&mut loader, &actions)?;
     overlap::warn(&mut loader);
     if loader.scene.actors().is_empty() {

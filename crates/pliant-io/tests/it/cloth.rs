@@ -132,6 +132,8 @@ fn a_wrong_key_of_a_cloth_is_named_with_its_line() {
         ("stretch_stiffness = [1]", ", key `stretch_stiffness`: expected a list of 2"),
         ("load = { vertices = [0], mass = -1 }", ": the load must be"),
         ("youngs_modulus = 1e6", ", key `youngs_modulus`: only FEM cloth"),
+        ("never_pushes = ['shet']", ", key `never_pushes`: unknown actor `shet`"),
+        ("never_pushes = 'sheet'", ", key `never_pushes`: it names itself"),
         ("fabric = 7", ", key `fabric`: expected text"),
     ] {
         assert_refused(&format!("{SHEET}{line}\n"), &format!("line 4: cloth `sheet`{words}"));

@@ -18,7 +18,7 @@ use pliant_geometry::math;
 
 use super::{Anchor, Sides};
 
-/// The share of an overlap that a row undoes in one substep.
+/// The share of an overlap that a row undoes in one substep at most.
 const RECOVERY: f32 = 0.25;
 
 /// Impacts slower than this, in m/s, do not bounce, so that things come to rest.
@@ -66,6 +66,8 @@ pub struct ContactLaw {
     pub spring: Option<ContactSpring>,
     /// The speed, in m/s, at which an overlap is undone at most.
     pub escape_speed: f32,
+    /// The share of an overlap that is undone in a second at most.
+    pub recovery: f32,
 }
 
 /// A push-only spring.
@@ -166,7 +168,8 @@ impl ContactRow {
             }
         }
         let overlap = math::max(-gap - self.give, 0.0);
-        let wanted = math::min(RECOVERY * overlap, law.escape_speed * h) - overlap - self.give;
+        let wanted =
+            math::min(math::min(law.recovery * h, RECOVERY) * overlap, law.escape_speed * h) - overlap - self.give;
         self.target = math::max((wanted - still_gap) / h, self.bounce);
     }
 

@@ -20,6 +20,9 @@ use super::{Exempt, Obstacle, Shard, Touch};
 /// The speed, in m/s, at which a particle that starts inside comes out. Any faster, and cloth leaps off.
 const ESCAPE_SPEED: f32 = 1.0;
 
+/// The share of an overlap that is undone in a second at most, so that a body put down a little too low does not hop.
+const RECOVERY: f32 = 30.0;
+
 /// Impacts slower than this, in m/s, do not bounce, so that things come to rest.
 const BOUNCE_SPEED: f32 = 1.0;
 
@@ -213,7 +216,8 @@ impl<L: Lanes> Particle<L> {
 fn normal_push<L: Lanes>(obstacle: &Placed, gap: L, clearance: L, approach: L, h: f32) -> L {
     // A spring acts within the skin, and the contact turns rigid at the particle itself.
     let give = if obstacle.spring.is_some() { obstacle.skin } else { 0.0 };
-    let left_for_later = (-(clearance + give) - ESCAPE_SPEED * h).max(L::zero());
+    let overlap = -(clearance + give);
+    let left_for_later = (overlap - (overlap * (RECOVERY * h).min(1.0)).min(L::splat(ESCAPE_SPEED * h))).max(L::zero());
     let mut push = approach - (gap + give + left_for_later) * (1.0 / h);
     if let Some(spring) = obstacle.spring {
         let arrives = (approach * h).gt(gap);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec4};
 use pliant_collision::deformable::{MovingSurface, Spot, Surface, Window};
-use pliant_geometry::{Aabb, math};
+use pliant_geometry::Aabb;
 use pliant_solver::coupling::{Anchor, ContactRows};
 use pliant_solver::{Particles, ParticlesMut, Row, Simd};
 
@@ -23,6 +23,14 @@ pub(crate) struct Boundary {
     pub(super) rows: ContactRows,
     /// The actors that it never pushes.
     pub spared: Vec<ActorId>,
+    /// The substeps a second that its loads have lately called for.
+    pub(super) load_rate: f32,
+    /// The most that its interior may ask for meanwhile.
+    pub rate_limit: f32,
+    /// Whether pins or attachments hold it in this frame.
+    pub(super) anchored: bool,
+    /// The range of ways, in metres, along which others may carry it in the coming frame.
+    pub(super) shove: Aabb,
     // The rest holds within a substep.
     /// The velocity of each particle when it was last sensed, and their range.
     pub(super) velocities: Vec<Row>,
@@ -57,6 +65,10 @@ impl Boundary {
             moving: MovingSurface::new(surface),
             rows: ContactRows::default(),
             spared: Vec::new(),
+            load_rate: 0.0,
+            rate_limit: f32::INFINITY,
+            anchored: false,
+            shove: Aabb::new(Vec3::ZERO, Vec3::ZERO),
             velocities: vec![[0.0; 4]; rest.len()],
             earlier: vec![[0.0; 4]; rest.len()],
             range: Aabb::EMPTY,
@@ -74,7 +86,7 @@ impl Boundary {
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        digest.rows(&self.rows);
+        digest.numbers(&[self.load_rate, self.rate_limit]).rows(&self.rows);
     }
 }
 
@@ -114,8 +126,10 @@ impl Deformable {
         let (own, faces) = (self.collides_with_itself(), self.has_faces());
         self.boundary.moving.configure(2.0 * self.skin, own);
         self.boundary.moving.collide_edges(faces);
+        self.boundary.moving.collide_shapes(false);
         self.boundary.moving.begin_frame();
-        self.boundary.engaged = false;
+        (self.boundary.engaged, self.boundary.anchored) = (false, !self.pins.is_empty());
+        self.boundary.shove = Aabb::new(Vec3::ZERO, Vec3::ZERO);
     }
 
     /// Takes note of the velocities that its particles have now.
@@ -155,7 +169,7 @@ impl Deformable {
         let free: f32 = carriers.iter().filter(|carrier| is_free(carrier.0)).map(|carrier| carrier.1).sum();
         if free.abs() < LEAST_FREE_SHARE {
             let pins = carriers.into_iter().filter(|carrier| !is_free(carrier.0));
-            return Anchor::among(pins.map(|(pin, weight)| (pin, weight / math::max(1.0 - free, LEAST_FREE_SHARE))));
+            return Anchor::among(pins.map(|(pin, weight)| (pin, weight / (1.0 - free))));
         }
         Anchor::among(carriers)
     }

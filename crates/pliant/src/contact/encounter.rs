@@ -10,11 +10,17 @@ use crate::ActorId;
 use crate::collider::ColliderId;
 use crate::deformable::Deformable;
 
+/// How much of the range of a solid's velocities counts towards its drift. No particle stays at a corner of that range,
+/// and one that is seen late only sinks in a little.
+const WOBBLE_SHARE: f32 = 0.5;
+
 /// A deformable and what it may touch. Only `rows` outlast the frame, in the pair or the deformable that lent them.
 #[derive(Debug, Default)]
 pub(super) struct Encounter {
     pub terms: Terms,
     pub rows: ContactRows,
+    /// The share of a lasting force with which a substep begins.
+    pub carried: f32,
     /// How far the sides may have moved against each other since the last look, in metres.
     pub drift: f32,
     /// Whether it is about to look.
@@ -108,6 +114,10 @@ impl Terms {
         }
     }
 
+    pub fn has_sheet(&self, deformables: &[Box<Deformable>]) -> bool {
+        self.deformables().iter().any(|&index| deformables[index].is_sheet())
+    }
+
     /// Whether it is between two sheets, which must never cross.
     pub fn is_between_sheets(&self, deformables: &[Box<Deformable>]) -> bool {
         matches!(self.partner, Partner::Deformable(_))
@@ -119,9 +129,13 @@ impl Terms {
 impl Encounter {
     /// The greatest speed of one side against the other, in m/s, as they were last sensed.
     pub fn relative_speed(&mut self, deformables: &[Box<Deformable>], bodies: &Bodies) -> f32 {
-        let own = deformables[self.terms.own as usize].boundary.range;
+        let range = |index: u32| {
+            let (own, range) = (&deformables[index as usize], deformables[index as usize].boundary.range);
+            if own.is_sheet() { range } else { Aabb::around(range.center(), WOBBLE_SHARE * range.half_extents()) }
+        };
+        let own = range(self.terms.own);
         match self.terms.partner {
-            Partner::Deformable(other) => greatest_difference(own, deformables[other as usize].boundary.range),
+            Partner::Deformable(other) => greatest_difference(own, range(other)),
             Partner::Shape(Placing { body, swing, .. }) => {
                 let [velocity, spin] = [bodies.velocity(body), bodies.angular_velocity(body)];
                 self.body_motion = [velocity, spin];

@@ -13,7 +13,10 @@ mod boundary;
 mod encounter;
 mod look;
 mod muster;
+mod one_way;
+mod pace;
 mod report;
+mod shove;
 mod substep;
 mod zones;
 
@@ -21,6 +24,7 @@ pub(crate) use self::boundary::Boundary;
 use self::encounter::Encounter;
 pub(crate) use self::muster::{is_obstacle, muster};
 pub(crate) use self::report::write_back;
+pub(crate) use self::shove::widen_bounds;
 pub(crate) use self::substep::Stage;
 use self::zones::Zones;
 

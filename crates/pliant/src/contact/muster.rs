@@ -14,22 +14,28 @@ use crate::deformable::Deformable;
 use crate::island::{Island, Islands, Link};
 use crate::material::Materials;
 use crate::pair::{Pair, Pairs};
+use crate::settings::Settings;
 use crate::{Actors, CombinedMaterial, Frame, PairFlags};
 
 /// The speed, in m/s, at which an overlap is undone at most. Any faster, and what starts tangled flies apart.
 const ESCAPE_SPEED: f32 = 0.5;
 
-/// How far two sides may pass each other in a substep, as a share of an edge or of the shape, whichever is larger.
-const PASSING_DISTANCE: f32 = 1.0;
-/// The most substeps a second that speed may ask for. Nothing tunnels beyond it; contacts only come a little early.
-const GREATEST_PASSING_RATE: f32 = 960.0;
+/// The share of an overlap with a solid that is undone in a second. What is pushed out keeps that speed, and would hop.
+const SOLID_RECOVERY: f32 = 30.0;
+
+/// The same for a stiff body, which has no give to take that speed up.
+const STIFF_RECOVERY: f32 = 6.0;
+
+/// The share of a lasting force with which a substep begins, where a side is a loose fabric. All of it would ring.
+const CARRIED_BY_FABRIC: f32 = 0.8;
 
 /// Lends each island the rows of its pairs, and takes their wishes for substeps.
 pub(crate) fn muster(context: &Context) {
     let (actors, materials) = (context.read::<Actors>(), context.read::<Materials>());
     let (pairs, dt) = (&mut context.write::<Pairs>().active, context.read::<Frame>().dt);
+    let gravity = context.read::<Settings>().gravity.length();
     for island in context.write::<Islands>().as_mut_slice() {
-        let Island { encounters, deformables, links, bodies, origin, .. } = island;
+        let Island { encounters, deformables, links, bodies, origin, held, .. } = island;
         encounters.count = 0;
         if deformables.is_empty() {
             continue;
@@ -52,7 +58,10 @@ pub(crate) fn muster(context: &Context) {
                 deformable.boundary.forget();
             }
         }
-        let site = Site { actors, deformables, bodies, origin: *origin };
+        for index in held.iter().flat_map(|held| held.deformables).flatten() {
+            deformables[index as usize].boundary.anchored = true;
+        }
+        let site = Site { actors, deformables, bodies, origin: *origin, dt, gravity };
         for fixed in [false, true] {
             for link in links.iter().filter(|link| link.deformables != [None; 2]) {
                 let pair = &mut pairs[link.pair];
@@ -64,10 +73,20 @@ pub(crate) fn muster(context: &Context) {
                 }
             }
         }
-        let rate = encounters.in_use().iter().map(|encounter| site.rate(&encounter.terms, dt)).fold(0.0, math::max);
-        for index in encounters.in_use().iter().flat_map(|encounter| encounter.terms.deformables()) {
-            deformables[index].boundary.engaged = true;
+        let mut rate = 0.0;
+        for Encounter { terms, carried, .. } in encounters.in_use() {
+            let site = Site { actors, deformables, bodies, origin: *origin, dt, gravity };
+            (*carried, rate) = (site.carried(terms), math::max(site.passing_rate(terms), rate));
+            if let Some((sheet, wanted)) = terms.pair.and_then(|(pair, _)| site.load_rate(terms, &pairs[pair])) {
+                let kept = &mut deformables[sheet].boundary.load_rate;
+                *kept = math::max(wanted, *kept);
+            }
+            terms.deformables().into_iter().for_each(|index| deformables[index].boundary.engaged = true);
+            if let Partner::Shape(_) = terms.partner {
+                deformables[terms.own as usize].boundary.moving.collide_shapes(true);
+            }
         }
+        let rate = deformables.iter().map(|own| own.boundary.load_rate).fold(rate, math::max);
         island.wish(rate);
     }
 }
@@ -99,11 +118,15 @@ impl Encounters {
 }
 
 /// An island, as far as it is needed to make terms.
-struct Site<'a> {
-    actors: &'a Actors,
-    deformables: &'a [Box<Deformable>],
-    bodies: &'a Bodies,
+pub(super) struct Site<'a> {
+    pub actors: &'a Actors,
+    pub deformables: &'a [Box<Deformable>],
+    pub bodies: &'a Bodies,
     origin: DVec3,
+    /// The frame, in seconds.
+    pub dt: f32,
+    /// In m/s².
+    pub gravity: f32,
 }
 
 impl Site<'_> {
@@ -142,6 +165,11 @@ impl Site<'_> {
         let inverse_mass = [own.inverse_mass(), inverse_mass].into_iter().zip(yields).filter(|side| side.1);
         let inverse_mass: f32 = inverse_mass.map(|side| side.0).sum();
         let mut law = law(&pair.material, if inverse_mass > 0.0 { 1.0 / inverse_mass } else { own.mass });
+        let sides = || link.deformables.iter().flatten().map(|&index| &self.deformables[index as usize]);
+        if !sides().any(|own| own.is_sheet()) {
+            law.recovery =
+                if sides().all(|own| own.interior.takes_obstacles()) { SOLID_RECOVERY } else { STIFF_RECOVERY };
+        }
         if let (Partner::Shape(Placing { vertices: false, .. }), Some(spring)) = (partner, &mut law.spring) {
             // The pair has one spring, and the obstacle takes it while any vertex touches.
             if pair.touching_mass > 0.0 {
@@ -151,21 +179,17 @@ impl Site<'_> {
         Some(Terms { pair: Some((link.pair, side)), actors: Some(actors), own: index, partner, yields, law, slack })
     }
 
-    /// The substeps a second that an encounter wants.
-    fn rate(&self, terms: &Terms, dt: f32) -> f32 {
-        let [own, other] = terms.deformables().map(|index| &self.deformables[index]);
-        let (speed, size) = match terms.partner {
-            Partner::Deformable(_) => {
-                (greatest_difference(own.spans.velocities, other.spans.velocities), other.interior.spacing())
-            }
-            Partner::Shape(placing) => {
-                let solid = self.actors.colliders.solid(placing.collider);
-                let velocity = solid.travel / dt;
-                let speed = greatest_difference(own.spans.velocities, Aabb::new(velocity, velocity));
-                (speed + solid.turn.length() * placing.swing / dt, solid.size)
-            }
-        };
-        math::min(speed / (PASSING_DISTANCE * math::max(size, own.interior.spacing())), GREATEST_PASSING_RATE)
+    /// The share of a lasting force with which an encounter's substeps begin.
+    fn carried(&self, terms: &Terms) -> f32 {
+        let sides = terms.deformables().map(|index| &self.deformables[index]);
+        let is_load =
+            matches!(terms.partner, Partner::Shape(_)) && terms.yields[1] || sides.iter().any(|own| !own.is_sheet());
+        match sides.iter().find(|own| own.is_sheet() && own.interior.takes_obstacles()) {
+            // A taut sheet is a spring. If its force lagged, it would pump energy into what lies on it.
+            Some(sheet) if sheet.boundary.anchored && is_load => 0.0,
+            Some(_) => CARRIED_BY_FABRIC,
+            None => 1.0,
+        }
     }
 }
 
@@ -179,13 +203,14 @@ fn law(material: &CombinedMaterial, mass: f32) -> ContactLaw {
         restitution: math::max(material.restitution, 0.0),
         spring: material.stiffness().map(spring),
         escape_speed: ESCAPE_SPEED,
+        recovery: f32::INFINITY,
     }
 }
 
 impl Deformable {
     /// Of the whole, in 1/kg.
-    fn inverse_mass(&self) -> f32 {
-        if self.pins.is_empty() && self.mass > 0.0 { 1.0 / self.mass } else { 0.0 }
+    pub(super) fn inverse_mass(&self) -> f32 {
+        if !self.boundary.anchored && self.mass > 0.0 { 1.0 / self.mass } else { 0.0 }
     }
 
     fn distance_to_farthest(&self, point: DVec3) -> f32 {

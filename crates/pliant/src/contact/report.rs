@@ -16,6 +16,7 @@ const TOUCH_MARGIN: f32 = 0.1;
 pub(crate) fn write_back(context: &Context) {
     let (pairs, frame) = (&mut context.write::<Pairs>().active, context.read::<Frame>());
     for Island { encounters, deformables, origin, h, .. } in context.write::<Islands>().as_mut_slice() {
+        deformables.iter_mut().for_each(|own| own.relax_load_rate(frame.dt, *h));
         for encounter in encounters.in_use() {
             let Some((index, side)) = encounter.terms.pair else {
                 std::mem::swap(&mut encounter.rows, &mut deformables[encounter.terms.own as usize].boundary.rows);

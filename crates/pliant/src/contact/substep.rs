@@ -13,17 +13,21 @@ use crate::Actors;
 use crate::deformable::Deformable;
 use crate::pair::Pairs;
 
-/// The share of a lasting force with which a substep begins, where a side is a fabric. All of it would ring.
-const CARRIED_BY_CLOTH: f32 = 0.8;
-
 /// The most looks in a substep. Each further one follows an impact through one more layer.
 const MOST_LOOKS: u32 = 3;
+
+/// Rows may carry the sides this many times the slack before they look again in the same substep. Sheets that were
+/// not reported are then still half their thickness apart.
+const OFF_COURSE: f32 = 2.0;
 
 /// The most sweeps after a look.
 const MOST_SWEEPS: u32 = 6;
 
 /// Sweeps end when none moves anything by more than this share of the slack.
 const SETTLED: f32 = 0.02;
+
+/// The same on a stiff body, which has no give to hide an error in.
+const SETTLED_IF_STIFF: f32 = 1e-4;
 
 /// Sheets are searched for crossings if a row leaves them overlapping by this share of what they can give.
 const DANGEROUS: f32 = 0.6;
@@ -63,8 +67,11 @@ impl Stage<'_> {
         for index in encounters.flat_map(|encounter| encounter.terms.deformables()) {
             self.deformables[index].boundary.watched = true;
         }
-        let (Self { cpu, origin, substep, .. }, window) = (&*self, Window::of(self.substep.index, self.substeps));
-        let (cpu, origin, h) = (*cpu, *origin, substep.h);
+        let (cpu, origin, h, mut window) =
+            (self.cpu, self.origin, self.substep.h, Window::of(self.substep.index, self.substeps));
+        if !self.deformables.iter().any(|own| own.is_sheet()) {
+            window = window.brief();
+        }
         cpu.for_each_chunk(self.deformables, 1, |_, own| {
             if std::mem::take(&mut own[0].boundary.watched) {
                 own[0].follow(cpu.simd, origin, window, h);
@@ -77,10 +84,8 @@ impl Encounters {
     /// Applies the impulses that the last substep ended with.
     pub fn warm_start(&mut self, stage: &mut Stage) {
         let h = stage.substep.h;
-        for Encounter { terms, rows, .. } in self.in_use() {
-            let has_cloth = terms.deformables().iter().any(|&index| stage.deformables[index].is_sheet());
-            let carried = if has_cloth { CARRIED_BY_CLOTH } else { 1.0 };
-            stage.movers().with_sides(&terms.ends(), |sides| rows.warm_start(sides, carried, h));
+        for Encounter { terms, rows, carried, .. } in self.in_use() {
+            stage.movers().with_sides(&terms.ends(), |sides| rows.warm_start(sides, *carried, h));
         }
     }
 
@@ -150,11 +155,16 @@ impl Encounters {
                     continue;
                 }
                 let backwards = (sweep + index) % 2 == 0;
-                let change = stage.movers().with_sides(&terms.ends(), |sides| rows.solve(sides, &terms.law, backwards));
+                let (change, settled_share) = stage.movers().with_sides(&terms.ends(), |sides| {
+                    (
+                        rows.solve(sides, &terms.law, backwards),
+                        if sides.has_stiff_side() { SETTLED_IF_STIFF } else { SETTLED },
+                    )
+                });
                 for index in terms.deformables() {
                     let own = &mut stage.deformables[index].boundary;
                     own.pushed |= change > 0.0;
-                    if change * h > SETTLED * terms.slack {
+                    if change * h > settled_share * terms.slack {
                         (own.unsettled, settled) = (sweep, false);
                     }
                 }
@@ -182,8 +192,12 @@ impl Encounters {
         }
         let mut any = false;
         for encounter in self.in_use() {
-            encounter.drift += stage.substep.h * encounter.jolt(stage.deformables, stage.bodies);
-            encounter.looks = encounter.drift > encounter.terms.slack;
+            let drift = encounter.drift + stage.substep.h * encounter.jolt(stage.deformables, stage.bodies);
+            encounter.looks = drift > OFF_COURSE * encounter.terms.slack;
+            // What is left of a solid's jolt shows in its next substep, and it can sink in meanwhile.
+            if encounter.terms.has_sheet(stage.deformables) {
+                encounter.drift = drift;
+            }
             any |= encounter.looks;
         }
         any

@@ -98,7 +98,7 @@ impl Deformable {
 
     /// The substeps a second that its interior wants in a frame of `dt` seconds.
     pub fn substep_rate(&mut self, dt: f32) -> f32 {
-        self.interior.substep_rate(self.particles.rows(), dt)
+        math::min(self.interior.substep_rate(self.particles.rows(), dt), self.boundary.rate_limit)
     }
 
     pub fn begin_frame(&mut self, cpu: Cpu, h: f32) {

@@ -15,8 +15,11 @@ use crate::{
 
 /// Updates the broad phase, drops the pairs whose bounds have parted, and puts new ones before the filter.
 pub(crate) fn find(context: &Context) {
-    let (materials, joints, pairs) = (context.read::<Materials>(), context.read::<Joints>(), context.write::<Pairs>());
-    let Actors { colliders, activity, .. } = context.write();
+    find_among(context.write(), context.write(), context.read(), context.read());
+}
+
+pub(crate) fn find_among(actors: &mut Actors, pairs: &mut Pairs, materials: &Materials, joints: &Joints) {
+    let Actors { colliders, activity, .. } = actors;
     colliders.broad.update();
     for ended in colliders.broad.ended() {
         pairs.remove(ended.users.map(ColliderId::from_user), colliders, activity);

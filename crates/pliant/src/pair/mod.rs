@@ -10,7 +10,7 @@ use glam::Vec3;
 use pliant_solver::coupling::ContactRows;
 
 pub use self::filtering::Explanation;
-pub(crate) use self::filtering::find;
+pub(crate) use self::filtering::{find, find_among};
 pub(crate) use self::narrow::narrow;
 pub(crate) use self::patch::{Patch, write_back};
 pub(crate) use self::report::report;

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod cloth;
+mod contact;
 mod jobs;
 mod queries;
 mod rigid;

@@ -1,12 +1,14 @@
 //! Two surfaces, or one surface and itself.
 
+mod patches;
 mod screen;
 mod search;
 
 use pliant_geometry::math;
 use pliant_simd::Simd;
 
-use self::screen::{Screen, screen};
+use self::patches::patch_pairs;
+use self::screen::{Screen, Test, screen};
 use self::search::{Search, feature_pairs};
 use super::contact::{Exempt, Feature, Meeting, SurfaceContact};
 use super::feature::distance::{Quad, Sweep};
@@ -47,6 +49,7 @@ pub struct SurfacePair {
     candidates: [Vec<Candidate>; 3],
     /// The look at each surface that they stem from.
     looks: [u32; 2],
+    groups: Vec<usize>,
     patches: Vec<[u32; 2]>,
     boxed: [Vec<Candidate>; 3],
     screened: Vec<Candidate>,
@@ -81,7 +84,7 @@ impl SurfacePair {
         let (own, clearance) = (std::ptr::eq(a, b), clearance(a, b));
         let search = Search { a: since[0], b: since[1], own, reach: clearance.reach() };
         self.patches.clear();
-        search.patch_pairs(&mut self.patches);
+        patch_pairs(simd, search, &mut self.groups, &mut self.patches);
         self.boxed.iter_mut().for_each(Vec::clear);
         feature_pairs(simd, search, &self.patches, &mut self.boxed);
 
@@ -92,7 +95,9 @@ impl SurfacePair {
             }
             candidates.retain(|candidate| !sides.has_strayed(candidate, since));
             self.screened.clear();
-            let setup = Screen { first: &sides.first.paths, second: &sides.second.paths, ..sides.screen(search.reach) };
+            let test =
+                if a.is_brief() && clearance.depth > 0.0 { sides.over(&clearance) } else { Test::Within(search.reach) };
+            let setup = Screen { first: &sides.first.paths, second: &sides.second.paths, ..sides.screen(test) };
             screen(simd, setup, &self.boxed[meeting as usize], &mut self.screened);
             for candidate in self.screened.iter().filter(|candidate| !sides.is_exempt(candidate, exempt)) {
                 let thickness =
@@ -111,7 +116,17 @@ impl SurfacePair {
         for meeting in MEETINGS {
             let sides = Sides::new(meeting, a, b);
             self.screened.clear();
-            screen(simd, sides.screen(clearance.reach()), &self.candidates[meeting as usize], &mut self.screened);
+            let candidates = &self.candidates[meeting as usize];
+            match clearance.depth > 0.0 {
+                true if a.is_brief() => self.screened.extend_from_slice(candidates),
+                true => screen(simd, sides.screen(sides.over(&clearance)), candidates, &mut self.screened),
+                false => screen(
+                    simd,
+                    sides.screen(Test::Thicknesses(Clearance::new(1.0, 0.0).reach())),
+                    candidates,
+                    &mut self.screened,
+                ),
+            }
             if clearance.depth == 0.0 {
                 contacts.extend(self.screened.iter().filter_map(|candidate| sides.sheet_contact(candidate)));
             } else if meeting == Meeting::EdgeEdge {
@@ -134,7 +149,7 @@ impl SurfacePair {
         for meeting in MEETINGS {
             let sides = Sides::new(meeting, a, b);
             self.screened.clear();
-            let setup = sides.screen(CROSSING * clearance.thickness);
+            let setup = sides.screen(Test::Thicknesses(CROSSING));
             screen(simd, setup, &self.candidates[meeting as usize], &mut self.screened);
             for candidate in self.screened.iter().filter(|candidate| sides.crosses(candidate)) {
                 let (first, second) = sides.split(candidate);
@@ -155,13 +170,20 @@ impl<'a> Sides<'a> {
         Self { meeting, first, second }
     }
 
-    fn screen(&self, reach: f32) -> Screen<'a> {
+    fn screen(&self, test: Test) -> Screen<'a> {
         Screen {
             first: &self.first.points,
             second: &self.second.points,
             edges: self.meeting == Meeting::EdgeEdge,
-            reach,
+            test,
         }
+    }
+
+    /// The test that contact by signed height implies.
+    fn over(&self, clearance: &Clearance) -> Test {
+        let faces_outwards = self.meeting != Meeting::EdgeEdge && self.second.surface.is_solid();
+        let above = if faces_outwards { clearance.thickness + clearance.slack } else { clearance.reach() };
+        Test::Over([-clearance.reach(), above])
     }
 
     #[inline]

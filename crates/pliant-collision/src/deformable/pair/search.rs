@@ -1,19 +1,12 @@
-//! Finds the features of two surfaces whose boxes meet, around the points that have new paths.
-//!
-//! A feature has one box at the start of the window and one at its end. Two features are apart if one axis parts them
-//! at both moments, so things that move together cost no more than things at rest.
+//! Finds the features of two patches whose boxes meet, around the points that have new paths.
 
-use pliant_geometry::{Aabb, math};
-use pliant_simd::{Block, LANES, Lanes, Mask, Row, Rows, Vec3, kernel};
+use pliant_simd::{Lanes, kernel};
 
 use super::Candidate;
+use crate::deformable::bounds::{Boxes, lanes};
 use crate::deformable::contact::Meeting;
-use crate::deformable::moving::{PatchBounds, Since};
+use crate::deformable::moving::Since;
 use crate::deformable::surface::Batch;
-
-/// Joined patches cannot touch while their normals span less than a half turn (Volino and Magnenat-Thalmann 1994).
-/// This is that span, in radians, less some room for points that stray within their margins.
-const FLAT_SPAN: f32 = 2.6;
 
 /// The two surfaces of a search; the same one twice for self-collision.
 #[derive(Clone, Copy)]
@@ -23,36 +16,6 @@ pub(super) struct Search<'a> {
     pub own: bool,
     /// How close, in metres, features must come.
     pub reach: f32,
-}
-
-impl Search<'_> {
-    /// Lists the pairs of patches that need a closer look.
-    pub fn patch_pairs(&self, pairs: &mut Vec<[u32; 2]>) {
-        let (first, second) = (self.a.moving, self.b.moving);
-        first.tree.overlapping_pairs(&second.tree, self.reach, |i, j| {
-            let (a, b) = (&first.patches[i as usize], &second.patches[j as usize]);
-            let strayed = self.a.patch_has_strayed(i) || self.b.patch_has_strayed(j);
-            if !strayed || (self.own && i > j) || apart(&a.boxes, &b.boxes, self.reach) {
-                return;
-            }
-            if !(self.own && first.surface.neighbors.of(i).contains(&j) && flat(a, b)) {
-                pairs.push([i, j]);
-            }
-        });
-    }
-}
-
-fn apart(a: &[Aabb; 2], b: &[Aabb; 2], reach: f32) -> bool {
-    let beyond = |a: &[Aabb; 2], b: &[Aabb; 2]| {
-        let (start, end) = (a[0].min - b[0].max, a[1].min - b[1].max);
-        (0..3).any(|axis| math::min(start[axis], end[axis]) > reach)
-    };
-    beyond(a, b) || beyond(b, a)
-}
-
-fn flat(a: &PatchBounds, b: &PatchBounds) -> bool {
-    let between = libm::acosf(math::clamp(a.axis.dot(b.axis), -1.0, 1.0));
-    math::max(a.spread + between + b.spread, 2.0 * math::max(a.spread, b.spread)) < FLAT_SPAN
 }
 
 kernel!(
@@ -118,9 +81,14 @@ impl Matching {
         (b, batches_b): (Side<'_>, &[Batch<B>]),
         found: &mut Vec<Candidate>,
     ) {
-        let (bounds_a, bounds_b) = (a.bounds(self.reach), b.bounds(self.reach));
+        let (bounds_a, bounds_b) =
+            (a.since.moving.boxes.of(a.patch, self.reach), b.since.moving.boxes.of(b.patch, self.reach));
         let mut others: [Option<(Boxes, u32)>; MOST_BATCHES] = [None, None, None];
+        let any_sharp = |batches: &[Batch<B>]| batches.iter().any(|batch| batch.sharp != 0);
         for batch_a in batches_a {
+            if !self.all_edges && batch_a.sharp == 0 && !any_sharp(batches_b) {
+                continue;
+            }
             let boxes_a = Boxes::of::<L, A>(batch_a, &a.since.moving.paths);
             let near_a = boxes_a.meeting::<L>(&bounds_b) & batch_a.used();
             if near_a == 0 {
@@ -157,79 +125,10 @@ impl Matching {
     }
 }
 
-impl Side<'_> {
-    #[inline(always)]
-    fn bounds(self, reach: f32) -> [Aabb; 2] {
-        let [start, end] = self.since.moving.patches[self.patch as usize].boxes;
-        [start.expanded(reach), end.expanded(reach)]
-    }
-}
-
 #[inline(always)]
 fn strayed_lanes<const N: usize>(since: Since<'_>, batch: &Batch<N>, among: u32) -> u32 {
     if since.all_strayed() {
         return among;
     }
     lanes(among).map(|lane| u32::from(since.has_strayed(&batch.points_of(lane))) << lane).sum()
-}
-
-/// The places of the bits that are set.
-#[inline(always)]
-fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
-}
-
-/// The boxes of a batch's features at both ends of the window.
-struct Boxes {
-    low: [[Block; 3]; 2],
-    high: [[Block; 3]; 2],
-}
-
-impl Boxes {
-    #[inline(always)]
-    fn of<L: Lanes, const N: usize>(batch: &Batch<N>, paths: &[Vec<Row>; 2]) -> Self {
-        let mut boxes = Self { low: [[Block::ZERO; 3]; 2], high: [[Block::ZERO; 3]; 2] };
-        for (moment, rows) in paths.iter().enumerate() {
-            for part in L::parts() {
-                let (mut low, mut radius) = Rows::<L>::gather(rows, &batch.points[0], part).columns();
-                let mut high = low;
-                for points in &batch.points[1..] {
-                    let (point, margin) = Rows::<L>::gather(rows, points, part).columns();
-                    (low, high, radius) = (low.min(point), high.max(point), radius.max(margin));
-                }
-                let radius = Vec3::new(radius, radius, radius);
-                (low - radius).store(&mut boxes.low[moment], part);
-                (high + radius).store(&mut boxes.high[moment], part);
-            }
-        }
-        boxes
-    }
-
-    #[inline(always)]
-    fn lane(&self, lane: usize, reach: f32) -> [Aabb; 2] {
-        let corner = |[x, y, z]: &[Block; 3], grow: f32| [x[lane] + grow, y[lane] + grow, z[lane] + grow].into();
-        [0, 1].map(|moment| Aabb { min: corner(&self.low[moment], -reach), max: corner(&self.high[moment], reach) })
-    }
-
-    /// A bit for each lane whose box may meet `other` during the window.
-    #[inline(always)]
-    fn meeting<L: Lanes>(&self, [start, end]: &[Aabb; 2]) -> u32 {
-        let mut bits = 0;
-        for part in L::parts() {
-            let mut apart = L::zero().lt(L::zero());
-            for axis in 0..3 {
-                let above = L::load(&self.low[0][axis], part).gt(L::splat(start.max[axis]))
-                    & L::load(&self.low[1][axis], part).gt(L::splat(end.max[axis]));
-                let below = L::load(&self.high[0][axis], part).lt(L::splat(start.min[axis]))
-                    & L::load(&self.high[1][axis], part).lt(L::splat(end.min[axis]));
-                apart = apart | above | below;
-            }
-            bits |= (!apart).bits() << part.first();
-        }
-        bits
-    }
 }

@@ -23,8 +23,7 @@ impl Encounter<'_> {
             mesh.bvh().matching(|other| other.overlaps(&bounds)).next().is_some()
         };
         for patch in self.moving.tree.matching(near) {
-            let [start, end] = &self.moving.patches[patch as usize].boxes;
-            visit(patch, &local_bounds(&start.union(end)));
+            visit(patch, &local_bounds(&self.moving.boxes.swept(patch)));
         }
     }
 

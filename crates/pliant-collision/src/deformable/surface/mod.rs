@@ -5,7 +5,7 @@ mod patch;
 use pliant_geometry::glam::Vec3;
 use pliant_geometry::{Aabb, Bvh, Groups, Triangle, math};
 
-pub(super) use self::patch::{Batch, Patch};
+pub(super) use self::patch::{Batch, Neighbor, Patch};
 use super::contact::{Feature, Spot};
 
 /// A solid's edge is sharp if the cosine between its faces' normals is below this: a bend of 25°.
@@ -29,9 +29,10 @@ pub struct Surface {
     /// The mean length of the edges at each point.
     pub(super) spacings: Vec<f32>,
     areas: Vec<f32>,
+    area: f32,
     pub(super) patches: Vec<Patch>,
-    /// The patches that share a point with each patch, itself included.
-    pub(super) neighbors: Groups<u32>,
+    /// For each patch, the later ones that are at most one patch away, and itself; sorted.
+    pub(super) neighbors: Groups<Neighbor>,
     /// The tree over the patches at rest, which instances copy and refit.
     pub(super) tree: Bvh,
     edge_length: f32,
@@ -102,6 +103,7 @@ impl Surface {
             rest,
             edges,
             fans,
+            area: areas.iter().sum(),
             areas,
             patches,
             neighbors,
@@ -117,6 +119,11 @@ impl Surface {
     /// The mean length of an edge at rest, in metres.
     pub fn edge_length(&self) -> f32 {
         self.edge_length
+    }
+
+    /// Its area at rest, in m².
+    pub fn area(&self) -> f32 {
+        self.area
     }
 
     /// Whether it bounds a volume.

@@ -56,13 +56,21 @@ impl<const N: usize> Batch<N> {
     }
 }
 
-/// The patches, and for each the ones that share a point with it.
+/// A patch that is joined to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::deformable) struct Neighbor {
+    pub patch: u32,
+    /// One that shares a point with both, unless they share one themselves.
+    pub bridge: Option<u32>,
+}
+
+/// The patches, and for each its neighbours.
 pub(super) fn cut(
     rest: &[Vec3],
     triangles: &[[u32; 3]],
     edges: &[Edge],
     fans: &Groups<(u32, f32)>,
-) -> (Vec<Patch>, Groups<u32>) {
+) -> (Vec<Patch>, Groups<Neighbor>) {
     let center = |corners: &[u32; 3]| corners.iter().map(|&point| rest[point as usize]).sum::<Vec3>();
     let mut centers: Vec<(Vec3, u32)> = triangles.iter().map(center).zip(0..).collect();
     let mut clusters = Vec::new();
@@ -93,7 +101,26 @@ pub(super) fn cut(
         let others = distinct(around.map(|&(triangle, _)| patch_of[triangle as usize]));
         touching.extend(others.into_iter().map(|other| (number, other)));
     }
-    (patches, Groups::new(clusters.len(), touching.iter().copied()))
+    (patches, neighbors(&Groups::new(clusters.len(), touching.iter().copied()), clusters.len() as u32))
+}
+
+/// Bridges lead only through patches that touch at most this many, so a fan of thousands stays cheap.
+const BUSIEST_BRIDGE: usize = 32;
+
+fn neighbors(touching: &Groups<u32>, count: u32) -> Groups<Neighbor> {
+    let mut all = Vec::new();
+    for own in 0..count {
+        for &next in touching.of(own) {
+            all.push((own, Neighbor { patch: next, bridge: None }));
+            if touching.of(next).len() <= BUSIEST_BRIDGE {
+                all.extend(touching.of(next).iter().map(|&patch| (own, Neighbor { patch, bridge: Some(next) })));
+            }
+        }
+    }
+    all.retain(|(own, neighbor)| *own <= neighbor.patch);
+    all.sort_unstable();
+    all.dedup_by_key(|(own, neighbor)| (*own, neighbor.patch));
+    Groups::new(count as usize, all.iter().copied())
 }
 
 fn distinct(numbers: impl Iterator<Item = u32>) -> Vec<u32> {
