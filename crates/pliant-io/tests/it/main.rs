@@ -5,6 +5,7 @@ mod bodies;
 mod cloth;
 mod demos;
 mod errors;
+mod links;
 
 use pliant::BodyRef;
 use pliant_io::{Handle, Scene, Trace};

@@ -4,6 +4,7 @@ mod allocation;
 mod cloth;
 mod contact;
 mod jobs;
+mod links;
 mod queries;
 mod rigid;
 mod soft;
