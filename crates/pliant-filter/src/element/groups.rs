@@ -33,6 +33,11 @@ impl ElementGroups {
         flat
     }
 
+    /// One group. If it is empty, it stands for every element.
+    pub fn single(elements: impl IntoIterator<Item = u32>) -> Self {
+        Self::from_groups([elements])
+    }
+
     /// The size of each group.
     pub fn counts(&self) -> &[u32] {
         &self.counts

@@ -23,13 +23,17 @@ fn a_trace_has_the_force_on_side_a() {
 fn a_break_is_an_event_and_ends_the_keyframes_and_actions() {
     let moving = RAIL.replace(" }", ", motion = [{ time = 0 }, { time = 1, position = [0, 1, 0] }] }");
     let [_, last] = trace(scene(&tie(TOP, &moving, "breaking_force = 1\n[[action]]\ntime = 0.1\nremove = 'tie'")), 10);
-    assert_eq!(last["events"], json!([{ "type": "attachment_broken", "actors": ["sheet", "sheet"], "attachment": "tie" }]));
+    assert_eq!(
+        last["events"],
+        json!([{ "type": "attachment_broken", "actors": ["sheet", "sheet"], "attachment": "tie" }])
+    );
     assert_eq!(last["attachments"], json!({}));
 }
 
 #[test]
 fn keyframes_move_a_side_from_their_first_pose() {
-    let keys = ", motion = [{ time = 0, position = [0, 0, 0] }, { time = 1, position = [0, 0, 3] }], position = [9, 9, 9] }";
+    let keys =
+        ", motion = [{ time = 0, position = [0, 0, 0] }, { time = 1, position = [0, 0, 3] }], position = [9, 9, 9] }";
     let [_, last] = trace(scene(&tie(TOP, &RAIL.replace(" }", keys), "")), 20);
     assert!((last["actors"]["sheet"]["positions"][0][2].as_f64().unwrap() - 1.0).abs() < 1e-4);
 }
@@ -38,11 +42,16 @@ fn keyframes_move_a_side_from_their_first_pose() {
 fn filters_and_attachments_are_named_and_can_be_removed() {
     let filter = "[[element_filter]]\nname = 'hole'\na = { actor = 'sheet', counts = [1], indices = [1] }\nb = { actor = 'ball' }";
     let actions = "[[action]]\ntime = 0\nremove = 'hole'\n[[action]]\ntime = 0.01\nremove = 'tie'";
-    let mut scene = scene(&tie("{ actor = 'ball' }", "{ actor = 'sheet' }", &format!("auto = 0\n{BALL}{filter}\n{actions}")));
+    let mut scene =
+        scene(&tie("{ actor = 'ball' }", "{ actor = 'sheet' }", &format!("auto = 0\n{BALL}{filter}\n{actions}")));
     for (filters, attachments) in [(&["tie", "hole"][..], &["tie"][..]), (&["tie"], &["tie"]), (&[], &[])] {
         let answer = scene.explain("sheet", "ball").unwrap();
-        assert!(answer.element_filters.iter().map(|&id| scene.element_filter_name(id).unwrap()).eq(filters.iter().copied()));
-        assert!(answer.attachments.iter().map(|&id| scene.attachment_name(id).unwrap()).eq(attachments.iter().copied()));
+        assert!(
+            answer.element_filters.iter().map(|&id| scene.element_filter_name(id).unwrap()).eq(filters.iter().copied())
+        );
+        assert!(
+            answer.attachments.iter().map(|&id| scene.attachment_name(id).unwrap()).eq(attachments.iter().copied())
+        );
         run(&mut scene, 1);
     }
 }
@@ -52,7 +61,12 @@ fn mistakes_say_what_to_do() {
     for (a, b, more, words) in [
         ("{ actor = 'sheet' }", RAIL, "", "`vertices` or `triangles` or `tetrahedra` or `points` is missing"),
         ("{ vertices = [0, 1] }", RAIL, "", "side a: a vertex target needs cloth or a soft body"),
-        ("{ actor = 'sheet', vertices = [0, 4] }", RAIL, "", "side a: point 1 names vertex 4, but the actor has only 4"),
+        (
+            "{ actor = 'sheet', vertices = [0, 4] }",
+            RAIL,
+            "",
+            "side a: point 1 names vertex 4, but the actor has only 4",
+        ),
         ("{ actor = 'sheet', triangles = [0] }", RAIL, "", "a triangle target needs coords"),
         ("{ actor = 'sheet', vertices = [0], position = [0, 0, 0] }", RAIL, "", "only `points` have a pose"),
         (TOP, "{ actor = 'shet', points = [[0, 0, 0]] }", "", "did you mean `sheet`?"),
@@ -67,8 +81,11 @@ fn mistakes_say_what_to_do() {
 
 #[test]
 fn far_points_and_empty_filters_get_a_warning() {
-    let empty = format!("{SHEET}[[element_filter]]\nname = 'none'\na = {{ actor = 'sheet' }}\nb = {{ actor = 'sheet' }}");
-    for (text, words) in [(tie(TOP, &RAIL.replace("[1,", "[2,"), ""), "pair 1 start 1.000 m apart"), (empty, "covers nothing")] {
+    let empty =
+        format!("{SHEET}[[element_filter]]\nname = 'none'\na = {{ actor = 'sheet' }}\nb = {{ actor = 'sheet' }}");
+    for (text, words) in
+        [(tie(TOP, &RAIL.replace("[1,", "[2,"), ""), "pair 1 start 1.000 m apart"), (empty, "covers nothing")]
+    {
         let warnings: Vec<_> = scene(&text).warnings().iter().map(ToString::to_string).collect();
         assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?}");
     }

@@ -19,8 +19,8 @@ pub enum Holder {
         origin: Vec3,
         /// The greatest sum of the magnitudes of one particle's weights, times that of one point's.
         crowding: f32,
-        /// `None` if it is made of finite elements.
-        weave: Option<Weave>,
+        /// What it is made of.
+        matter: Matter,
     },
     /// A rigid body, or [`BodyIndex::WORLD`] for one that stands still.
     Frame {
@@ -31,13 +31,28 @@ pub enum Holder {
     },
 }
 
-/// What an attachment needs to know of a cloth of the fabric model.
+/// What an attachment needs to know of a deformable.
 #[derive(Clone, Copy, Debug)]
-pub struct Weave {
-    /// Of the whole cloth, in kg.
+pub struct Matter {
+    /// How its interior is solved in this frame.
+    pub make: Make,
+    /// Of the whole, in kg.
     pub mass: f32,
     /// The typical length of an edge, in metres.
     pub spacing: f32,
+}
+
+/// How an interior is solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Make {
+    /// Cloth of the fabric model.
+    Fabric,
+    /// Finite elements whose forces are applied directly.
+    Supple,
+    /// Finite-element cloth that is solved as a whole.
+    StiffShell,
+    /// A soft body that is solved as a whole.
+    StiffVolume,
 }
 
 /// A steady motion of points within their body, along the world's axes as the frame begins.
@@ -68,12 +83,17 @@ impl Holder {
         }
     }
 
-    pub(super) fn weave(&self) -> Option<Weave> {
-        if let Self::Particles { weave, .. } = *self { weave } else { None }
+    pub(super) fn matter(&self) -> Option<Matter> {
+        if let Self::Particles { matter, .. } = *self { Some(matter) } else { None }
     }
 
-    pub(super) fn is_stiff(&self, movers: &mut Movers<impl ParticleSet>) -> bool {
-        matches!(*self, Self::Particles { set, .. } if movers.sets[set as usize].coupled().1.is_some())
+    pub(super) fn make(&self) -> Option<Make> {
+        self.matter().map(|matter| matter.make)
+    }
+
+    /// Of a deformable, in kg.
+    pub(super) fn mass(&self) -> f32 {
+        self.matter().map_or(0.0, |matter| matter.mass)
     }
 
     /// Adds this side's share to the rows' gaps and drifts, and brings its arms up to date.

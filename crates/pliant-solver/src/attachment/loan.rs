@@ -1,7 +1,7 @@
-//! Lends a fabric's attached particles the mass of what they are tied to, for the length of the fabric's solve.
+//! Lends attached particles the mass of what they are tied to, for as long as their interior is solved.
 //!
 //! The rows have just given a particle of mass `m` its partner's velocity. With `ρ` more it is solved like any other,
-//! and its velocity changes by `Δv`. Of the impulse `(m + ρ) Δv` that the fabric gave, the particle keeps `m Δv` and
+//! and its velocity changes by `Δv`. Of the impulse `(m + ρ) Δv` that the interior gave, the particle keeps `m Δv` and
 //! the partner gets `ρ Δv`, so momentum is kept.
 //!
 //! All particles are solved at once, so together they must not seem heavier than the partner is in any of its motions,
@@ -13,18 +13,18 @@ use glam::{Mat3, Vec3};
 use pliant_geometry::math;
 
 use super::row::Row;
-use super::{Holder, Tie};
+use super::{Holder, Make, Tie, Turn};
 use crate::coupling::{Anchor, Movers, ParticleSet};
 
 /// An immovable partner lends this many times the mass that hangs from it. That is as good as a pin, and yet the
 /// particle moves by enough for `f32` to tell the force.
 const FIRMNESS: f32 = 16.0;
 
-/// Borrowed mass acts at a triangle's corners and not at the point within it. That goes unseen only if the triangle
-/// is less than this share of the cloth; and a coarser cloth has particles heavy enough to do without.
-const SMALL_TRIANGLE: f32 = 0.03;
+/// Borrowed mass acts at an element's corners and not at the point within it. That goes unseen only if each corner is
+/// less than this share of the deformable; and a coarser one has particles heavy enough to do without.
+const SMALL_CORNER: f32 = 0.0125;
 
-/// A weight may be this far below zero for its point to count as within its triangle.
+/// A weight may be this far below zero for its point to count as within its element.
 const ROUNDING: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,69 +40,86 @@ struct Loan {
     velocity: Vec3,
 }
 
+/// Whether every point of this side is a vertex, or lies within a small element.
+pub(super) fn can_borrow(holder: &Holder, side: usize, rows: &[Row], movers: &mut Movers<impl ParticleSet>) -> bool {
+    let Holder::Particles { set, matter, .. } = *holder else { return false };
+    let positions = &*movers.sets[set as usize].coupled().0.positions;
+    rows.iter().flat_map(|row| row.anchors[side].particles()).all(|(particle, weight)| {
+        let inverse_mass = positions[particle as usize][3];
+        let is_small = inverse_mass == 0.0 || 1.0 / inverse_mass < SMALL_CORNER * matter.mass;
+        weight == 1.0 || (weight > -ROUNDING && is_small)
+    })
+}
+
+/// Works out how much each row may borrow.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Bank {
-    loans: Vec<Loan>,
+pub(super) struct Assessor {
     /// For each deformable and then each body: the bound on its response, in 1/kg.
     responses: Vec<f32>,
     /// For each deformable, the mass that movable partners lend it.
     burdens: Vec<f32>,
 }
 
-/// The side that is a fabric, if the other has mass to lend. Two fabrics are solved at once, so neither has.
-pub(super) fn borrower(holders: &[Holder; 2], rows: &[Row], movers: &mut Movers<impl ParticleSet>) -> Option<usize> {
-    (0..2).find(|&side| {
-        let Holder::Particles { set, weave: Some(weave), .. } = holders[side] else { return false };
-        let positions = &*movers.sets[set as usize].coupled().0.positions;
-        let is_fine = |(particle, weight): (u32, f32)| {
-            let inverse_mass = positions[particle as usize][3];
-            weight == 1.0
-                || (weight > -ROUNDING && (inverse_mass == 0.0 || 3.0 / inverse_mass < SMALL_TRIANGLE * weave.mass))
-        };
-        let partner = &holders[1 - side];
-        rows.iter().all(|row| row.anchors[side].particles().all(is_fine))
-            && (partner.weave().is_none()
-                || response(partner, rows.iter().map(|row| row.anchors[1 - side]), movers) == 0.0)
-    })
-}
-
-impl Bank {
-    pub fn lend(&mut self, ties: &[Tie], rows: &[Row], movers: &mut Movers<impl ParticleSet>) {
+impl Assessor {
+    /// Sets the loans of the rows that are solved around a stiff body, or else those of the others.
+    pub fn assess(&mut self, ties: &[Tie], rows: &mut [Row], movers: &mut Movers<impl ParticleSet>, is_around: bool) {
         let sets = movers.sets.len();
         let account = |holder: &Holder| match *holder {
             Holder::Particles { set, .. } => set as usize,
             Holder::Frame { body, .. } => sets + body.get(),
         };
-        let borrowing = || {
-            let whole = ties.iter().enumerate().filter(|(_, tie)| !tie.is_broken);
-            whole.filter_map(|(number, tie)| tie.borrower.map(|side| (number, tie, side, &tie.holders[1 - side])))
-        };
+        let whole = ties.iter().filter(|tie| !tie.is_broken);
+        let borrowing = whole.filter_map(|tie| tie.borrower.map(|side| (tie, side, account(&tie.holders[1 - side]))));
+        let due = borrowing.clone().filter(|(tie, ..)| (tie.turn == Turn::Around) == is_around);
+        if due.clone().next().is_none() {
+            return;
+        }
         self.responses.clear();
-        self.responses.resize(borrowing().map(|(.., lender)| account(lender) + 1).max().unwrap_or(0), 0.0);
-        for (_, tie, side, lender) in borrowing() {
-            let anchors = rows[tie.rows.clone()].iter().map(|row| row.anchors[1 - side]);
-            self.responses[account(lender)] += response(lender, anchors, movers);
+        self.responses.resize(borrowing.clone().map(|(.., lender)| lender + 1).max().unwrap_or(0), 0.0);
+        for (tie, side, lender) in borrowing {
+            self.responses[lender] += response(&tie.holders[1 - side], 1 - side, &rows[tie.rows.clone()], movers);
         }
         self.burdens.clear();
         self.burdens.resize(sets, 0.0);
-        for (_, tie, side, lender) in borrowing().filter(|(.., lender)| self.responses[account(lender)] > 0.0) {
-            self.burdens[account(&tie.holders[side])] += tie.rows.len() as f32 / self.responses[account(lender)];
+        for (tie, side, lender) in due.clone().filter(|&(.., lender)| self.responses[lender] > 0.0) {
+            self.burdens[account(&tie.holders[side])] += tie.rows.len() as f32 / self.responses[lender];
         }
-
-        for (number, tie, side, lender) in borrowing() {
-            let (set, response) = (account(&tie.holders[side]), self.responses[account(lender)]);
-            let hanging = tie.holders[side].weave().map_or(0.0, |weave| weave.mass) + self.burdens[set];
+        for (tie, side, lender) in due {
+            let (hanging, response) =
+                (tie.holders[side].mass() + self.burdens[account(&tie.holders[side])], self.responses[lender]);
             // Of a patch of n points, about √n lie on the rim that takes the load.
-            let firm = FIRMNESS * hanging / (tie.rows.len() as f32).sqrt();
-            let particles = movers.sets[set].coupled().0;
+            let most = if response > 0.0 { f32::MAX } else { FIRMNESS * hanging / (tie.rows.len() as f32).sqrt() };
+            for row in &mut rows[tie.rows.clone()] {
+                let loan = math::min(1.0 / (response + row.softness), most);
+                // Rounding must not change a stiff body's masses from frame to frame, or it would factorise each time.
+                row.loan = if is_around { f32::from_bits(loan.to_bits() & (u32::MAX << 18)) } else { loan };
+            }
+        }
+    }
+}
+
+/// What has been lent, and not yet repaid.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Loans(Vec<Loan>);
+
+impl Loans {
+    pub fn lend<'a>(
+        &mut self,
+        ties: impl Iterator<Item = (usize, &'a Tie)>,
+        rows: &[Row],
+        movers: &mut Movers<impl ParticleSet>,
+    ) {
+        for (number, tie) in ties {
+            let Some((side, Holder::Particles { set, .. })) = tie.borrower.map(|side| (side, tie.holders[side])) else {
+                continue;
+            };
+            let (set, particles) = (set as usize, movers.sets[set as usize].coupled().0);
             for row in tie.rows.clone() {
-                let mass = 1.0 / (response + rows[row].softness);
-                let mass = if response > 0.0 { mass } else { math::min(mass, firm) };
                 for (particle, weight) in rows[row].anchors[side].particles() {
-                    let (particle, mass) = (particle as usize, mass * math::max(weight, 0.0));
-                    let (inverse_mass, velocity) = (particles.positions[particle][3], &particles.velocities[particle]);
-                    let velocity = Vec3::from_slice(velocity);
-                    self.loans.push(Loan { tie: number, row, set, particle, mass, inverse_mass, velocity });
+                    let (particle, mass) = (particle as usize, rows[row].loan * math::max(weight, 0.0));
+                    let (inverse_mass, velocity) =
+                        (particles.positions[particle][3], Vec3::from_slice(&particles.velocities[particle]));
+                    self.0.push(Loan { tie: number, row, set, particle, mass, inverse_mass, velocity });
                     particles.positions[particle][3] = inverse_mass / (1.0 + inverse_mass * mass);
                 }
             }
@@ -111,47 +128,46 @@ impl Bank {
 
     /// Returns whether anything had been lent.
     pub fn repay(&mut self, ties: &[Tie], rows: &mut [Row], movers: &mut Movers<impl ParticleSet>) -> bool {
-        ties.iter().for_each(|tie| note_mobility(tie, rows, movers));
-        let had_loans = !self.loans.is_empty();
         // Last first, since a particle may have several. `velocity` becomes its change.
-        for loan in self.loans.iter_mut().rev() {
+        for loan in self.0.iter_mut().rev() {
             let particles = movers.sets[loan.set].coupled().0;
             particles.positions[loan.particle][3] = loan.inverse_mass;
             loan.velocity = Vec3::from_slice(&particles.velocities[loan.particle]) - loan.velocity;
         }
-        for loans in self.loans.chunk_by(|a, b| a.tie == b.tie) {
-            let (tie, mut ends) = (&ties[loans[0].tie], ties[loans[0].tie].ends());
-            let Some(side) = tie.borrower else { continue };
-            ends[side].yields = false;
-            movers.with_sides(&ends, |sides| {
+        for loans in self.0.chunk_by(|a, b| a.tie == b.tie) {
+            let tie = &ties[loans[0].tie];
+            tie.with_sides(movers, tie.borrower, |sides| {
                 for loan in loans {
-                    let impulse = loan.velocity * if side == 0 { -loan.mass } else { loan.mass };
+                    let impulse = loan.velocity * if tie.borrower == Some(0) { -loan.mass } else { loan.mass };
                     sides.push(&rows[loan.row].anchors, impulse);
                     rows[loan.row].impulse += impulse;
                 }
             });
         }
-        self.loans.clear();
-        had_loans
+        self.0.drain(..).next().is_some()
     }
 }
 
-/// Tells the rows how readily their fabric's points move, while the loans last.
-fn note_mobility(tie: &Tie, rows: &mut [Row], movers: &mut Movers<impl ParticleSet>) {
+/// Tells the rows how readily their points move while the loans last, on the sides whose interiors undo a row's work.
+pub(super) fn note_mobility(tie: &Tie, rows: &mut [Row], movers: &mut Movers<impl ParticleSet>) {
     let rows = &mut rows[tie.rows.clone()];
-    rows.iter_mut().for_each(|row| row.fabric_mobility = 0.0);
+    rows.iter_mut().for_each(|row| row.mobility = 0.0);
     for (side, holder) in tie.holders.iter().enumerate() {
-        let Holder::Particles { set, weave: Some(_), .. } = *holder else { continue };
-        let positions = &*movers.sets[set as usize].coupled().0.positions;
-        for row in &mut *rows {
-            let terms = row.anchors[side].particles().map(|(at, weight)| weight * weight * positions[at as usize][3]);
-            row.fabric_mobility = math::max(terms.sum(), row.fabric_mobility);
+        let Holder::Particles { set, matter, .. } = *holder else { continue };
+        if matter.make == Make::Fabric || (matter.make != Make::Supple && tie.turn == Turn::Around) {
+            let positions = &*movers.sets[set as usize].coupled().0.positions;
+            for row in &mut *rows {
+                let terms =
+                    row.anchors[side].particles().map(|(at, weight)| weight * weight * positions[at as usize][3]);
+                row.mobility = math::max(terms.sum(), row.mobility);
+            }
         }
     }
 }
 
-/// A bound on how much any pattern of unit impulses at `anchors` moves them, in 1/kg.
-fn response(holder: &Holder, anchors: impl Iterator<Item = Anchor>, movers: &mut Movers<impl ParticleSet>) -> f32 {
+/// A bound on how much any pattern of unit impulses at one side's points moves them, in 1/kg.
+pub(super) fn response(holder: &Holder, side: usize, rows: &[Row], movers: &mut Movers<impl ParticleSet>) -> f32 {
+    let anchors = rows.iter().map(|row| row.anchors[side]);
     match *holder {
         Holder::Frame { body, .. } if movers.bodies.is_dynamic(body) => {
             let (mut count, mut spread) = (0.0, Mat3::ZERO);

@@ -1,52 +1,37 @@
 //! Attachments: pairs of points that are held together.
 //!
-//! Each pair is one three-dimensional row, solved after the interiors so that it has the last word. That alone is not
-//! enough for two of the three kinds of interior:
+//! Each pair is one three-dimensional row, solved after the interiors so that it has the last word. That is enough for
+//! finite elements whose forces are applied directly. The other interiors would pull a light particle straight back out
+//! from under a heavy load, and a warm start that learnt the load from that would ring. So while they are solved, an
+//! attached particle *borrows* the mass of what it is tied to (`loan`), and they carry the load themselves. Only a stiff
+//! volume that outweighs its partner, or is tied to another deformable, gets warm-started rows instead (`tie`).
 //!
-//! - A stiff body must feel its load while it is solved, so its rows are warm started.
-//! - A fabric would pull a light particle straight back out from under a heavy load, and a warm start that learnt the
-//!   load from that would never settle. So for its solve, the attached particle *borrows* the mass of what it is tied to
-//!   (`loan`), and the fabric carries the load itself.
-//!
-//! A substep is [`warm_start`](Ties::warm_start), the finite-element interiors, [`hold`](Ties::hold), the fabrics,
-//! [`repay`](Ties::repay), the rigid bodies' own rows, [`follow`](Ties::follow), the deformables' contacts, and
-//! [`settle`](Ties::settle).
+//! | In a substep | Comes after |
+//! |---|---|
+//! | [`begin_substep`](Ties::begin_substep) | prediction and the other warm starts |
+//! | [`hold`](Ties::hold) | the finite-element interiors |
+//! | [`repay`](Ties::repay) | the fabrics |
+//! | [`follow`](Ties::follow) | the rigid bodies' own rows |
+//! | [`end_substep`](Ties::end_substep) | contact, and the stiff bodies' finish; integration follows |
 
 mod holder;
 mod loan;
 mod row;
-
-use std::ops::Range;
+mod tie;
 
 use glam::Vec3;
 use pliant_geometry::math;
 
-pub use self::holder::{Glide, Holder, Place, Weave};
-use self::loan::Bank;
+pub use self::holder::{Glide, Holder, Make, Matter, Place};
+use self::loan::{Assessor, Loans};
 use self::row::Row;
+pub use self::tie::TieLaw;
+use self::tie::{Tie, Turn};
 use crate::Substep;
-use crate::coupling::{End, Movers, ParticleSet};
+use crate::coupling::{Movers, ParticleSet};
 
-/// Rows that share a particle or a body are solved again, at most this often...
-const MOST_PASSES: u32 = 8;
-/// ...until no pair parts faster than this, in m/s.
-const TOLERANCE: f32 = 1e-3;
-
-/// How far a load may pull a fabric's attached particle from its neighbours, as a share of their spacing.
+/// How far a load may pull an attached particle from its neighbours, as a share of their spacing.
 const ALLOWED_STRETCH: f32 = 0.02;
-
-/// How all pairs of one attachment behave.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TieLaw {
-    /// Of each pair, in N/m; infinite to hold it exactly.
-    pub stiffness: f32,
-    /// Of each pair's spring, in N·s/m.
-    pub damping: f32,
-    /// The most that each pair pulls with, in newtons.
-    pub max_force: f32,
-    /// It lets go once its total impulse in this frame passes this, in N·s.
-    pub breaking_impulse: f32,
-}
 
 /// One pair of points, as a frame begins.
 #[derive(Clone, Copy, Debug)]
@@ -57,64 +42,27 @@ pub struct Pin {
     pub memory: Vec3,
 }
 
-#[derive(Clone, Debug)]
-struct Tie {
-    holders: [Holder; 2],
-    law: TieLaw,
-    rows: Range<usize>,
-    /// Whether a side is stiff in this frame.
-    is_warm: bool,
-    /// The side whose particles may borrow mass from the other.
-    borrower: Option<usize>,
-    is_firm: bool,
-    is_broken: bool,
-}
-
-impl Tie {
-    fn ends(&self) -> [End; 2] {
-        self.holders.map(|holder| End { mover: holder.mover(), yields: true })
-    }
-
-    fn has_fabric(&self) -> bool {
-        self.holders.iter().any(|holder| holder.weave().is_some())
-    }
-
-    fn solve(&self, rows: &mut [Row], movers: &mut Movers<impl ParticleSet>) {
-        let rows = &mut rows[self.rows.clone()];
-        movers.with_sides(&self.ends(), |sides| {
-            for pass in 0..MOST_PASSES {
-                let mut worst = 0.0;
-                for index in 0..rows.len() {
-                    let row = &mut rows[if pass % 2 == 0 { index } else { rows.len() - 1 - index }];
-                    worst = math::max(row.solve(sides), worst);
-                }
-                if worst <= TOLERANCE * TOLERANCE || rows.len() == 1 {
-                    break;
-                }
-            }
-        });
-    }
-}
-
 /// The attachments of one island during one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Ties {
     ties: Vec<Tie>,
     rows: Vec<Row>,
-    bank: Bank,
+    assessor: Assessor,
+    to_fabrics: Loans,
+    to_stiff_bodies: Loans,
     h: f32,
 }
 
 impl Ties {
     /// Drops all attachments and keeps the memory. The next frame's substeps last `h` seconds.
-    pub fn begin(&mut self, h: f32) {
+    pub fn clear(&mut self, h: f32) {
         self.ties.clear();
         self.rows.clear();
         self.h = h;
     }
 
-    /// Adds an attachment, once the interiors have begun their frame. Returns whether it is *firm*: whether it holds its
-    /// points as pins are held, exactly and to something that no force moves.
+    /// Adds an attachment. Returns whether it is *firm*: whether it holds its points as pins are held, exactly and to
+    /// something that no force moves.
     pub fn add(
         &mut self,
         movers: &mut Movers<impl ParticleSet>,
@@ -122,67 +70,61 @@ impl Ties {
         law: TieLaw,
         pins: impl Iterator<Item = Pin>,
     ) -> bool {
-        let first = self.rows.len();
-        self.rows.extend(pins.map(|pin| Row::new(pin.places, pin.memory * self.h)));
-        let borrower = loan::borrower(&holders, &self.rows[first..], movers);
-        let is_warm = holders.iter().any(|holder| holder.is_stiff(movers))
-            && (borrower.is_none() || law.max_force == f32::INFINITY);
-        let is_firm = [law.stiffness, law.max_force] == [f32::INFINITY; 2]
-            && holders
-                .iter()
-                .any(|holder| matches!(*holder, Holder::Frame { body, .. } if !movers.bodies.is_dynamic(body)));
-        self.ties.push(Tie {
-            holders,
-            law,
-            rows: first..self.rows.len(),
-            is_warm,
-            borrower,
-            is_firm,
-            is_broken: false,
-        });
-        is_firm
+        let (first, h) = (self.rows.len(), self.h);
+        self.rows.extend(pins.map(|pin| Row::new(pin.places, pin.memory * h, &law, h)));
+        let rows = &mut self.rows[first..];
+        (0..2).for_each(|side| holders[side].locate(side, rows, movers, Substep { index: 0, h }));
+        self.ties.push(Tie::new(holders, law, rows, first, movers));
+        self.ties.last().is_some_and(|tie| tie.is_firm)
     }
 
-    /// Measures the gaps, and loads the stiff bodies with the last substep's impulses.
-    pub fn warm_start(&mut self, movers: &mut Movers<impl ParticleSet>, substep: Substep) {
-        for tie in whole(&self.ties) {
+    /// Runs `begin_interiors` while the stiff bodies have the masses that they will be solved with.
+    pub fn begin_frame<S: ParticleSet>(&mut self, movers: &mut Movers<S>, begin_interiors: impl FnOnce(&mut [S])) {
+        self.assessor.assess(&self.ties, &mut self.rows, movers, true);
+        self.to_stiff_bodies.lend(around(&self.ties, true), &self.rows, movers);
+        begin_interiors(movers.sets);
+        self.to_stiff_bodies.repay(&self.ties, &mut self.rows, movers);
+    }
+
+    /// Measures the gaps, and lets the stiff bodies feel their loads.
+    pub fn begin_substep(&mut self, movers: &mut Movers<impl ParticleSet>, substep: Substep) {
+        for tie in self.ties.iter().filter(|tie| !tie.is_broken) {
             let rows = &mut self.rows[tie.rows.clone()];
-            rows.iter_mut().for_each(|row| row.begin(tie.is_warm));
-            for (side, holder) in tie.holders.iter().enumerate() {
-                holder.locate(side, rows, movers, substep);
-            }
-            if tie.is_warm {
-                movers
-                    .with_sides(&tie.ends(), |sides| rows.iter().for_each(|row| sides.load(&row.anchors, row.impulse)));
+            rows.iter_mut().for_each(|row| row.begin(tie.turn == Turn::Warm));
+            (0..2).for_each(|side| tie.holders[side].locate(side, rows, movers, substep));
+            if tie.turn == Turn::Warm {
+                tie.with_sides(movers, None, |sides| rows.iter().for_each(|row| sides.load(&row.anchors, row.impulse)));
             }
         }
+        self.aim_and_solve(movers, true);
+        self.to_stiff_bodies.lend(around(&self.ties, true), &self.rows, movers);
     }
 
-    /// Solves every row, and lends the fabrics' particles their partners' mass. [`repay`](Self::repay) must follow.
+    /// Solves the other rows, and lends the fabrics' particles their partners' mass.
     pub fn hold(&mut self, movers: &mut Movers<impl ParticleSet>) {
-        for tie in whole(&self.ties) {
-            let rows = &mut self.rows[tie.rows.clone()];
-            movers.with_sides(&tie.ends(), |sides| rows.iter_mut().for_each(|row| row.aim(sides, tie, self.h)));
-        }
-        whole(&self.ties).for_each(|tie| tie.solve(&mut self.rows, movers));
-        self.bank.lend(&self.ties, &self.rows, movers);
+        self.aim_and_solve(movers, false);
+        self.assessor.assess(&self.ties, &mut self.rows, movers, false);
+        self.to_fabrics.lend(around(&self.ties, false), &self.rows, movers);
     }
 
-    /// Takes the mass back, and with it the momentum that the fabrics have given it.
+    /// Takes that mass back, and with it the momentum that the fabrics have given it.
     pub fn repay(&mut self, movers: &mut Movers<impl ParticleSet>) {
-        if self.bank.repay(&self.ties, &mut self.rows, movers) {
-            whole(&self.ties).filter(|tie| !tie.has_fabric()).for_each(|tie| tie.solve(&mut self.rows, movers));
+        self.ties.iter().for_each(|tie| loan::note_mobility(tie, &mut self.rows, movers));
+        if self.to_fabrics.repay(&self.ties, &mut self.rows, movers) {
+            self.solve(movers, |tie| tie.turn != Turn::Around && !tie.has_fabric());
         }
     }
 
     /// Solves the fabrics' rows again. Their particles are light, so this hardly undoes what holds a rigid body.
     pub fn follow(&mut self, movers: &mut Movers<impl ParticleSet>) {
-        whole(&self.ties).filter(|tie| tie.has_fabric()).for_each(|tie| tie.solve(&mut self.rows, movers));
+        self.solve(movers, |tie| tie.turn != Turn::Around && tie.has_fabric());
     }
 
-    /// Ends a substep. Firm attachments prevail over contacts, as pins do, and those that have taken too much let go.
-    pub fn settle(&mut self, movers: &mut Movers<impl ParticleSet>) {
-        whole(&self.ties).filter(|tie| tie.is_firm).for_each(|tie| tie.solve(&mut self.rows, movers));
+    /// Takes back what the stiff bodies have borrowed. Firm attachments prevail over contacts, as pins do, and those that
+    /// have taken too much let go.
+    pub fn end_substep(&mut self, movers: &mut Movers<impl ParticleSet>) {
+        self.to_stiff_bodies.repay(&self.ties, &mut self.rows, movers);
+        self.solve(movers, |tie| tie.turn == Turn::Around || (tie.is_firm && tie.turn == Turn::Plain));
         for tie in self.ties.iter_mut().filter(|tie| !tie.is_broken) {
             let rows = &mut self.rows[tie.rows.clone()];
             rows.iter_mut().for_each(|row| row.sum += row.impulse);
@@ -195,10 +137,23 @@ impl Ties {
         let tie = &self.ties[number];
         TieOutcome { tie, rows: &self.rows[tie.rows.clone()], h: self.h }
     }
+
+    fn aim_and_solve(&mut self, movers: &mut Movers<impl ParticleSet>, is_around: bool) {
+        for (_, tie) in around(&self.ties, is_around) {
+            let rows = &mut self.rows[tie.rows.clone()];
+            tie.with_sides(movers, None, |sides| rows.iter_mut().for_each(|row| row.aim(sides, tie, self.h)));
+        }
+        self.solve(movers, |tie| (tie.turn == Turn::Around) == is_around);
+    }
+
+    fn solve(&mut self, movers: &mut Movers<impl ParticleSet>, is_due: impl Fn(&Tie) -> bool) {
+        self.ties.iter().filter(|tie| !tie.is_broken && is_due(tie)).for_each(|tie| tie.solve(&mut self.rows, movers));
+    }
 }
 
-fn whole(ties: &[Tie]) -> impl Iterator<Item = &Tie> {
-    ties.iter().filter(|tie| !tie.is_broken)
+/// The whole attachments that are solved around a stiff body, or else the other whole ones, with their numbers.
+fn around(ties: &[Tie], is_around: bool) -> impl Iterator<Item = (usize, &Tie)> {
+    ties.iter().enumerate().filter(move |(_, tie)| !tie.is_broken && (tie.turn == Turn::Around) == is_around)
 }
 
 /// One attachment after its frame.
@@ -217,16 +172,18 @@ impl TieOutcome<'_> {
 
     /// For each pair, its impulse on the first side over the frame in N·s, and its [`Pin::memory`].
     pub fn pairs(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        self.rows.iter().map(|row| (row.sum, if self.tie.is_warm { row.impulse / self.h } else { Vec3::ZERO }))
+        self.rows
+            .iter()
+            .map(|row| (row.sum, if self.tie.turn == Turn::Warm { row.impulse / self.h } else { Vec3::ZERO }))
     }
 
-    /// The substeps a second at which the last load would not stretch a fabric visibly.
+    /// The substeps a second at which the last load would not stretch a deformable visibly.
     ///
-    /// A force `F` on a particle that has the mass `m` while its fabric is solved leaves it `F h² / m` out of place.
+    /// A force `F` on a particle that has the mass `m` while its interior is solved leaves it `F h² / m` out of place.
     pub fn needed_rate(&self) -> f32 {
-        let spacing = self.tie.holders.iter().filter_map(Holder::weave).map(|weave| weave.spacing);
+        let spacing = self.tie.holders.iter().filter_map(Holder::matter).map(|matter| matter.spacing);
         let Some(spacing) = spacing.reduce(math::min) else { return 0.0 };
-        let jolt = self.rows.iter().map(|row| row.impulse.length() * row.fabric_mobility).fold(0.0, math::max);
+        let jolt = self.rows.iter().map(|row| row.impulse.length() * row.mobility).fold(0.0, math::max);
         (jolt / (self.h * ALLOWED_STRETCH * spacing)).sqrt()
     }
 }

@@ -14,7 +14,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{Mat3, Vec3};
 use pliant_geometry::math;
 
-use super::{Place, Tie};
+use super::{Place, Tie, TieLaw, Turn};
 use crate::coupling::{Anchor, Sides};
 
 /// A gap closes within a substep if that takes no more than this speed, in m/s...
@@ -45,24 +45,27 @@ pub(super) struct Row {
     /// On the first side, in N·s: in this substep, and in the frame before it.
     pub impulse: Vec3,
     pub sum: Vec3,
-    /// The inverse mass that a fabric's point had while that was solved.
-    pub fabric_mobility: f32,
+    /// The mass that the borrowing side's point gets, in kg.
+    pub loan: f32,
+    /// The inverse mass with which an interior has pulled on its point, if that can leave it out of place.
+    pub mobility: f32,
 }
 
 impl Row {
-    pub fn new(places: [Place; 2], impulse: Vec3) -> Self {
+    pub fn new(places: [Place; 2], impulse: Vec3, law: &TieLaw, h: f32) -> Self {
         Self {
             anchors: places.map(|place| if let Place::Among(anchor) = place { anchor } else { Anchor::default() }),
             starts: places.map(|place| if let Place::At(start) = place { start } else { Vec3::ZERO }),
             gap: Vec3::ZERO,
             drift: Vec3::ZERO,
             target: Vec3::ZERO,
-            softness: 0.0,
+            softness: spring_softness(law, h),
             mass: Mat3::ZERO,
             limit: f32::INFINITY,
             impulse,
             sum: Vec3::ZERO,
-            fabric_mobility: 0.0,
+            loan: 0.0,
+            mobility: 0.0,
         }
     }
 
@@ -77,17 +80,15 @@ impl Row {
     pub fn aim(&mut self, sides: &Sides, tie: &Tie, h: f32) {
         let law = &tie.law;
         let rate = if law.stiffness.is_finite() {
-            self.softness = 1.0 / (h * (h * law.stiffness + law.damping));
             1.0 / (h + law.damping / law.stiffness)
         } else {
-            self.softness = 0.0;
             let width = self.gap.length();
             let gentle = (CLOSING_SPEED + (2.0 * CLOSING_DECELERATION * width).sqrt()) / width;
-            math::min(gentle, if tie.is_warm { WARM_RECOVERY } else { 1.0 } / h)
+            math::min(gentle, if tie.turn == Turn::Warm { WARM_RECOVERY } else { 1.0 } / h)
         };
         self.target = -self.gap * rate - self.drift;
 
-        self.limit = law.max_force * h;
+        (self.softness, self.limit) = (spring_softness(law, h), law.max_force * h);
         if tie.borrower.is_some() {
             // What a fabric does to borrowed mass cannot be cut back afterwards. So the row is made so soft that it
             // would reach its limit only if the fabric did not give at all.
@@ -114,6 +115,10 @@ impl Row {
         self.impulse += change;
         if change == Vec3::ZERO { 0.0 } else { corrected }
     }
+}
+
+fn spring_softness(law: &TieLaw, h: f32) -> f32 {
+    1.0 / (h * (h * law.stiffness + law.damping))
 }
 
 /// `(K + γ)⁻¹`, or zero if neither point can move.

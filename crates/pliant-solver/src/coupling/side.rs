@@ -110,10 +110,10 @@ enum Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn of_set(set: &'a mut impl ParticleSet) -> Self {
+    fn of_set(set: &'a mut impl ParticleSet, is_bare: bool) -> Self {
         match set.coupled() {
-            (particles, Some(response)) => Self::Stiff(particles, response),
-            (particles, None) => Self::Particles(particles),
+            (particles, Some(response)) if !is_bare => Self::Stiff(particles, response),
+            (particles, _) => Self::Particles(particles),
         }
     }
 
@@ -281,17 +281,26 @@ impl<S: ParticleSet> Movers<'_, S> {
     /// # Panics
     /// If an end names something that is not here.
     pub fn with_sides<T>(&mut self, ends: &[End; 2], work: impl FnOnce(&mut Sides<'_>) -> T) -> T {
+        self.lend(ends, false, work)
+    }
+
+    /// The same, but a stiff body is only its particles, as it is before its solve and after its finish.
+    pub(crate) fn with_bare_sides<T>(&mut self, ends: &[End; 2], work: impl FnOnce(&mut Sides<'_>) -> T) -> T {
+        self.lend(ends, true, work)
+    }
+
+    fn lend<T>(&mut self, ends: &[End; 2], is_bare: bool, work: impl FnOnce(&mut Sides<'_>) -> T) -> T {
         let rigid = |mover| Side::of_rigid(mover, self.bodies);
         let (sides, second) = match ends.map(|end| end.mover) {
             [Mover::Particles(a), Mover::Particles(b)] if a == b => {
-                ([Side::of_set(&mut self.sets[a as usize]), Side::Still], 0)
+                ([Side::of_set(&mut self.sets[a as usize], is_bare), Side::Still], 0)
             }
             [Mover::Particles(a), Mover::Particles(b)] => {
                 let sets = self.sets.get_disjoint_mut([a as usize, b as usize]);
-                (sets.expect("both deformables are in the island").map(Side::of_set), 1)
+                (sets.expect("both deformables are in the island").map(|set| Side::of_set(set, is_bare)), 1)
             }
-            [Mover::Particles(a), b] => ([Side::of_set(&mut self.sets[a as usize]), rigid(b)], 1),
-            [a, Mover::Particles(b)] => ([rigid(a), Side::of_set(&mut self.sets[b as usize])], 1),
+            [Mover::Particles(a), b] => ([Side::of_set(&mut self.sets[a as usize], is_bare), rigid(b)], 1),
+            [a, Mover::Particles(b)] => ([rigid(a), Side::of_set(&mut self.sets[b as usize], is_bare)], 1),
             [a, b] => ([rigid(a), rigid(b)], 1),
         };
         let mut sides = Sides { sides, second, yields: ends.map(|end| end.yields) };

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use pliant_geometry::math;
 use pliant_schedule::Context;
-use pliant_solver::attachment::{Glide, Holder, Pin, Place, TieLaw, TieOutcome, Ties, Weave};
+use pliant_solver::attachment::{Glide, Holder, Matter, Pin, Place, TieLaw, TieOutcome, Ties};
 use pliant_solver::coupling::{Anchor, Movers};
 use pliant_solver::rigid::BodyIndex;
 
@@ -19,7 +19,7 @@ const GREATEST_RATE: f32 = 3840.0;
 /// The rate falls only while less than this share of it is needed, so that it settles and does not hunt.
 const CALM: f32 = 0.7;
 /// The share of the rate that is given up in a calm second.
-const RELAXATION: f32 = 2.0;
+const RELAXATION: f32 = 0.6;
 
 /// An attachment in an island.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub(crate) struct Held {
 impl Island {
     /// Makes the attachments' rows, and tells each cloth what it hangs from.
     pub fn prepare_attachments(&mut self, attachments: &Attachments, actors: &Actors, frame: &Frame) {
-        self.bonds.begin(self.h);
+        self.bonds.clear(self.h);
         for held in &self.held {
             let bond = &attachments[held.id];
             let frames = bond.ends.each_ref().map(|end| end.frames(actors, frame));
@@ -80,9 +80,9 @@ impl End {
     }
 
     fn holder(&self, set: u32, deformable: &Deformable, origin: DVec3) -> Holder {
-        let weave = Weave { mass: deformable.mass, spacing: deformable.interior.spacing() };
-        let weave = deformable.interior.is_fabric().then_some(weave);
-        Holder::Particles { set, origin: (deformable.origin - origin).as_vec3(), crowding: self.crowding, weave }
+        let matter =
+            Matter { make: deformable.interior.make(), mass: deformable.mass, spacing: deformable.interior.spacing() };
+        Holder::Particles { set, origin: (deformable.origin - origin).as_vec3(), crowding: self.crowding, matter }
     }
 
     fn place(&self, pair: usize, frame: &Pose, origin: DVec3) -> Place {

@@ -1,5 +1,6 @@
 //! What holds a deformable together. This is the one place that tells the kinds apart.
 
+use pliant_solver::attachment::Make;
 use pliant_solver::elastic::{Elastic, Response};
 use pliant_solver::{Cpu, ParticlesMut, ParticlesRef, Substep};
 
@@ -138,6 +139,16 @@ impl Interior {
     /// Whether it is cloth of the fabric model, and not made of finite elements.
     pub fn is_fabric(&self) -> bool {
         self.elastic().is_none()
+    }
+
+    /// How it is expected to be solved in this frame.
+    pub fn make(&self) -> Make {
+        match (self.elastic().map(Elastic::expects_stiff), self) {
+            (None, _) => Make::Fabric,
+            (Some(false), _) => Make::Supple,
+            (Some(true), Self::Cloth(_)) => Make::StiffShell,
+            (Some(true), Self::Volume(_)) => Make::StiffVolume,
+        }
     }
 
     /// Its finite elements, if it has any.

@@ -127,10 +127,12 @@ impl Deformable {
         self.obstacles.solve(cpu, &mut self.particles.rows_mut(), time);
     }
 
+    pub fn finish_substep(&mut self, cpu: Cpu) {
+        self.interior.finish_substep(cpu, &mut self.particles.rows_mut());
+    }
+
     pub fn integrate(&mut self, cpu: Cpu, h: f32) {
-        let mut rows = self.particles.rows_mut();
-        self.interior.finish_substep(cpu, &mut rows);
-        rows.integrate(cpu, h);
+        self.particles.rows_mut().integrate(cpu, h);
     }
 
     /// Puts the pins exactly on their targets, and measures the result while it is still in the cache.

@@ -25,7 +25,7 @@ use crate::{
 /// let cape = world.add(Cloth::new(&fabric))?;
 /// let neck = world.add(RigidBody::kinematic(Shape::sphere(0.1)?))?;
 ///
-/// let collar = ElementGroups::from_groups([0..14]);
+/// let collar = ElementGroups::single(0..14);
 /// world.add(ElementFilter::new((cape, collar), (neck, ElementGroups::all())))?;
 /// assert!(world.are_elements_filtered((cape, 13), (neck, 0))?);
 /// assert!(!world.are_elements_filtered((cape, 14), (neck, 0))?);

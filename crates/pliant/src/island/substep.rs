@@ -4,6 +4,7 @@
 
 use pliant_schedule::Round;
 use pliant_solver::attachment::Ties;
+use pliant_solver::coupling::Movers;
 use pliant_solver::{Cpu, Substep};
 
 use super::Island;
@@ -28,7 +29,9 @@ impl Island {
         self.substeps = frame.substeps(round.read(), self.rate);
         self.h = frame.dt / self.substeps as f32;
         self.bodies.prepare(self.h);
-        self.deformables.iter_mut().for_each(|deformable| deformable.begin_frame(cpu, self.h));
+        self.prepare_attachments(round.read(), round.read(), frame);
+        let (h, movers) = (self.h, &mut Movers { sets: &mut self.deformables, bodies: &mut self.bodies });
+        self.bonds.begin_frame(movers, |all| all.iter_mut().for_each(|deformable| deformable.begin_frame(cpu, h)));
 
         let Self { bodies, links, patches, ties, .. } = self;
         let ends = patches.iter().map(|&(link, _)| links[link as usize].bodies);
@@ -38,7 +41,6 @@ impl Island {
         });
         let (joints, actors) = (round.read::<Joints>(), round.read::<Actors>());
         self.joints.prepare(bodies, ties.iter().map(|&(id, ends)| joints[id].to_solve(actors, ends)));
-        self.prepare_attachments(round.read(), actors, frame);
     }
 
     /// Tells each deformable of the static and kinematic shapes near it, and takes its wish for substeps.
@@ -78,7 +80,7 @@ impl Island {
         self.deformables.iter_mut().for_each(|deformable| deformable.warm_start(self.h));
         self.with_encounters(cpu, round, Encounters::warm_start);
         let substep = Substep { index: round.index(), h: self.h };
-        self.with_bonds(|bonds, movers| bonds.warm_start(movers, substep));
+        self.with_bonds(|bonds, movers| bonds.begin_substep(movers, substep));
     }
 
     /// What holds each deformable together. Fabrics come last, with the mass of what is attached to them.
@@ -98,7 +100,6 @@ impl Island {
         self.deformables.iter_mut().for_each(|deformable| deformable.meet_obstacles(cpu, time));
         self.with_encounters(cpu, round, Encounters::solve);
         self.deformables.iter_mut().for_each(|deformable| deformable.obstacles.tally());
-        self.with_bonds(Ties::settle);
     }
 
     fn with_encounters(&mut self, cpu: Cpu, round: &Round, work: fn(&mut Encounters, &mut Stage)) {
@@ -112,6 +113,8 @@ impl Island {
 
     /// Velocities move positions.
     pub fn integrate(&mut self, cpu: Cpu, _: &Round) {
+        self.deformables.iter_mut().for_each(|deformable| deformable.finish_substep(cpu));
+        self.with_bonds(Ties::end_substep);
         self.bodies.integrate(cpu);
         self.deformables.iter_mut().for_each(|deformable| deformable.integrate(cpu, self.h));
     }

@@ -1,8 +1,8 @@
 //! Automatic attachment and its filter.
 
 use pliant::{
-    ActorId, AttachmentError, Cloth, CookOptions, Error, Fabric, RigidBody, Shape, Side, SoftBody, SoftMesh, SurfaceMesh,
-    Target,
+    ActorId, AttachmentError, Cloth, CookOptions, Error, Fabric, RigidBody, Shape, Side, SoftBody, SoftMesh,
+    SurfaceMesh, Target,
 };
 
 use super::{force, gap, jelly, two_meshes, vacuum};
@@ -36,7 +36,8 @@ fn it_ties_the_simulation_mesh_and_filters_the_collision_mesh() -> Outcome {
     let (wall, bar) = (world.add(wall(-0.13))?, world.add(SoftBody::new(&mesh).damping(10.0))?);
     let glue = world.auto_attach(bar, wall, 0.0)?;
 
-    let inside = (0..).zip(mesh.simulation_mesh().positions()).filter(|(_, at)| at[0] < -0.13).map(|(vertex, _)| vertex);
+    let inside =
+        (0..).zip(mesh.simulation_mesh().positions()).filter(|(_, at)| at[0] < -0.13).map(|(vertex, _)| vertex);
     assert_eq!(world.attachment(glue)?.target(Side::A), &Target::Vertices(inside.collect()));
     let fine = mesh.collision_mesh();
     for (element, corners) in (0..).zip(fine.tetrahedra()) {
@@ -62,7 +63,11 @@ fn its_filter_goes_with_it_and_explain_names_both() -> Outcome {
         let answer = world.explain(wall, body)?;
         assert_eq!((answer.collide, answer.attachments, answer.element_filters), (true, vec![glue], vec![filter]));
 
-        if breaks { run(&mut world, 2) } else { world.remove(glue)? }
+        if breaks {
+            run(&mut world, 2)
+        } else {
+            world.remove(glue)?
+        }
         assert_eq!(world.element_filter(filter).err(), Some(Error::StaleElementFilter(filter)));
         let answer = world.explain(wall, body)?;
         assert_eq!((answer.attachments, answer.element_filters), (vec![], vec![]));

@@ -45,7 +45,8 @@ fn points_that_start_apart_meet_without_throwing_the_load() -> Outcome {
     let mut world = vacuum();
     let cloth = world.add(curtain(6, 0..6))?;
     let load = world.add(block([1.0, 0.2, 0.2], [0.5, -1.6, 0.0]).mass(20.0).filter(GHOST))?;
-    let tie = world.add(Attachment::new(Anchor::rigid(load, row(6, [-0.5, 0.1, 0.0])), Anchor::vertices(cloth, 30..36)))?;
+    let tie =
+        world.add(Attachment::new(Anchor::rigid(load, row(6, [-0.5, 0.1, 0.0])), Anchor::vertices(cloth, 30..36)))?;
     for _ in 0..45 {
         run(&mut world, 1);
         assert!(world.body(load)?.position().y < -1.08);

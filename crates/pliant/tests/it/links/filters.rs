@@ -24,11 +24,11 @@ fn scraps(count: u32) -> Cloth {
 }
 
 fn fallen(world: &World, cloth: ClothId) -> BTreeSet<u32> {
-    (0..).zip(world.deformable(cloth).unwrap().positions()).filter(|(_, at)| at.y < -0.1).map(|(vertex, _)| vertex / 3).collect()
-}
-
-fn group(elements: impl IntoIterator<Item = u32>) -> ElementGroups {
-    ElementGroups::from_groups([elements])
+    (0..)
+        .zip(world.deformable(cloth).unwrap().positions())
+        .filter(|(_, at)| at.y < -0.1)
+        .map(|(vertex, _)| vertex / 3)
+        .collect()
 }
 
 #[test]
@@ -58,7 +58,9 @@ fn filters_add_up_and_cover_one_body_of_any_kind() -> Outcome {
         let slab = world.add(RigidBody::fixed(shape).position([0.0, -0.01, 0.0]))?;
         world.add(RigidBody::fixed(Shape::plane()).position([0.0, -0.2, 0.0]))?;
         let cloth = world.add(scraps(12))?;
-        let filter = |elements: [u32; 2]| ElementFilter::new((slab, ElementGroups::all()), (cloth, group(elements)));
+        let filter = |elements: [u32; 2]| {
+            ElementFilter::new((slab, ElementGroups::all()), (cloth, ElementGroups::single(elements)))
+        };
         let (first, _) = (world.add(filter([0, 5]))?, world.add(filter([5, 11]))?);
         world.remove(first)?;
         run(&mut world, 30);
@@ -95,7 +97,10 @@ fn a_filter_within_one_cloth_is_symmetric() -> Outcome {
         let mut world = vacuum();
         let places = [(0.0, 0.0, 0.4), (1.0, 0.0, 0.4), (0.0, 0.02, 0.05), (1.0, 0.02, 0.05)];
         let cloth = world.add(triangles(places, 6).self_collision(true))?;
-        world.add(ElementFilter::new((cloth, group([first])), (cloth, group([second]))))?;
+        world.add(ElementFilter::new(
+            (cloth, ElementGroups::single([first])),
+            (cloth, ElementGroups::single([second])),
+        ))?;
         run(&mut world, 20);
         assert_eq!(fallen(&world, cloth), [2].into());
     }
@@ -109,11 +114,12 @@ fn a_volumes_filter_goes_by_its_collision_mesh() -> Outcome {
     let fine = mesh.collision_mesh();
     // A shaft through one end, narrower than a simulated tetrahedron.
     let in_shaft = |corners: &[u32; 4]| corners.iter().all(|&vertex| fine.positions()[vertex as usize][0] > 0.09);
-    let shaft: Vec<u32> = (0..).zip(fine.tetrahedra()).filter(|(_, corners)| in_shaft(corners)).map(|(k, _)| k).collect();
+    let shaft: Vec<u32> =
+        (0..).zip(fine.tetrahedra()).filter(|(_, corners)| in_shaft(corners)).map(|(k, _)| k).collect();
     assert!(shaft.iter().any(|&element| element >= 10));
     let balls = [0.15, 0.025].map(|x| world.add(ball(0.015, [x, 0.13, 0.03])).unwrap());
     for ball in balls {
-        world.add(ElementFilter::new((bar, group(shaft.clone())), (ball, ElementGroups::all())))?;
+        world.add(ElementFilter::new((bar, ElementGroups::single(shaft.clone())), (ball, ElementGroups::all())))?;
     }
     run(&mut world, 25);
     assert!(world.body(balls[0])?.position().y < -0.5);
@@ -125,7 +131,7 @@ fn a_volumes_filter_goes_by_its_collision_mesh() -> Outcome {
 fn a_huge_group_against_another_takes_the_memory_of_its_lists() -> Outcome {
     let (mut world, fabric) = (vacuum(), sheet(8));
     let [a, b] = [(); 2].map(|()| ActorId::from(world.add(Cloth::new(&fabric)).unwrap()));
-    let many = |first: u32| group((0..100_000).map(|k| first + k % 40));
+    let many = |first: u32| ElementGroups::single((0..100_000).map(|k| first + k % 40));
     world.add(ElementFilter::new((a, many(0)), (b, many(50))))?;
     assert!(world.are_elements_filtered((b, 89), (a, 39))? && !world.are_elements_filtered((a, 89), (b, 39))?);
     Ok(())

@@ -28,7 +28,9 @@ fn hit(world: &World) -> Hit {
 }
 
 fn velocity(world: &World, actor: ActorId) -> Vec3 {
-    world.as_body(actor).map_or_else(|| world.deformable(actor).unwrap().velocity(), |id| world.body(id).unwrap().velocity())
+    world
+        .as_body(actor)
+        .map_or_else(|| world.deformable(actor).unwrap().velocity(), |id| world.body(id).unwrap().velocity())
 }
 
 #[test]

@@ -67,7 +67,8 @@ fn every_pairing_holds_in_either_order() -> Outcome {
 fn assert_carries(world: &mut World, hem: FlatSide<ActorId>, n: u32, mass: f32) {
     let load = world.add(block([1.0, 0.2, 0.2], [0.5, -1.1, 0.0]).mass(mass).damping(5.0).filter(GHOST)).unwrap();
     let coords = row(n, [-0.5, 0.1, 0.0]).map(|[x, y, z]| [x, y, z, 0.0]).collect();
-    let top = FlatSide { actor: Some(load.into()), target: TargetKind::Rigid, indices: vec![], coords, pose: Pose::IDENTITY };
+    let top =
+        FlatSide { actor: Some(load.into()), target: TargetKind::Rigid, indices: vec![], coords, pose: Pose::IDENTITY };
     let tie = world.add(world.attachment_from_flat([top, hem]).unwrap()).unwrap();
     run(world, 60);
     assert_small(world.body(load).unwrap().position().y + 1.1, 0.01);
@@ -189,7 +190,8 @@ fn a_spring_gives_by_the_load_over_its_stiffness() -> Outcome {
     let (mut world, n) = (vacuum(), 6);
     let cloth = world.add(curtain(n, 0..n))?;
     let load = world.add(block([1.0, 0.2, 0.2], [0.5, -1.1, 0.0]).mass(20.0).filter(GHOST))?;
-    let hooks = Attachment::new(Anchor::rigid(load, row(n, [-0.5, 0.1, 0.0])), Anchor::vertices(cloth, n * n - n..n * n));
+    let hooks =
+        Attachment::new(Anchor::rigid(load, row(n, [-0.5, 0.1, 0.0])), Anchor::vertices(cloth, n * n - n..n * n));
     let on_cloth = world.add(hooks.with_stiffness(500.0).with_damping(80.0))?;
 
     let body = world.add(jelly(1).filter(GHOST).damping(10.0))?;
@@ -240,7 +242,8 @@ fn poses_compose_in_the_actors_frame_far_from_the_origin() -> Outcome {
 fn a_cloth_can_be_sewn_to_itself() -> Outcome {
     let (mut world, n) = (vacuum(), 12);
     let cloth = world.add(curtain(n, 0..n).rotation(Quat::from_rotation_x(-0.5)).damping(4.0))?;
-    let seam = world.add(Attachment::new(Anchor::vertices(cloth, n * n - n..n * n), Anchor::vertices(cloth, n..2 * n)))?;
+    let seam =
+        world.add(Attachment::new(Anchor::vertices(cloth, n * n - n..n * n), Anchor::vertices(cloth, n..2 * n)))?;
     run(&mut world, 120);
     assert_small(gap(&world, seam), 1e-4);
     // One row hangs straight, and the other ten are doubled below it.

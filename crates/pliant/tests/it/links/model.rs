@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use pliant::glam::Quat;
 use pliant::{
-    ActorId, AttachmentId, BodyId, BodyKind, Cloth, ClothId, CookOptions, ElementFilter, ElementFilterId, ElementGroups,
-    EventKind, Fabric, FlatSide, Pose, RigidBody, Shape, Side, SoftBody, SoftMesh, SurfaceMesh, TargetKind, TetMesh,
-    World,
+    ActorId, AttachmentId, BodyId, BodyKind, Cloth, ClothId, CookOptions, ElementFilter, ElementFilterId,
+    ElementGroups, EventKind, Fabric, FlatSide, Pose, RigidBody, Shape, Side, SoftBody, SoftMesh, SurfaceMesh,
+    TargetKind, TetMesh, World,
 };
 
 /// Keeps a case quick.
@@ -120,14 +120,16 @@ impl Model<'_> {
         let (id, kind) = match self.below(3) {
             0 => {
                 let kind = self.one_of(&[BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static]);
-                let body = RigidBody::new(kind).shape(Shape::cuboid(size).unwrap()).density(self.one_of(&[0.1, 1e3, 1e5]));
+                let body =
+                    RigidBody::new(kind).shape(Shape::cuboid(size).unwrap()).density(self.one_of(&[0.1, 1e3, 1e5]));
                 let id = self.world.add(body.position(position)).unwrap();
                 (id.into(), Kind::Body(id))
             }
             1 => {
                 let options = CookOptions::new().pin(0..self.one_of(&[0, 0, 3, 9]));
                 let fabric = Fabric::cook(&SurfaceMesh::grid([0.4; 2], [3; 2]).unwrap(), &options).unwrap();
-                let id = self.world.add(Cloth::new(&fabric).position(position).self_collision(position[0] > 0.0)).unwrap();
+                let id =
+                    self.world.add(Cloth::new(&fabric).position(position).self_collision(position[0] > 0.0)).unwrap();
                 (id.into(), Kind::Cloth(id))
             }
             _ => {
@@ -213,7 +215,8 @@ impl Model<'_> {
         let sides = [a, b].map(|actor| {
             let listed = if actor.is_rigid() || self.below(4) == 0 { 0 } else { groups };
             let counts: Vec<u32> = (0..listed).map(|_| self.below(3) as u32).collect();
-            let indices: Vec<u32> = (0..counts.iter().sum()).map(|_| self.below(actor.elements() as usize + 1) as u32).collect();
+            let indices: Vec<u32> =
+                (0..counts.iter().sum()).map(|_| self.below(actor.elements() as usize + 1) as u32).collect();
             (actor.is_live && !indices.contains(&actor.elements()), ElementGroups::new(counts, indices))
         });
         let [(a_is_valid, a_groups), (b_is_valid, b_groups)] = sides;
@@ -248,9 +251,15 @@ impl Model<'_> {
     fn remove(&mut self) {
         let (which, index) = (self.below(3), self.below(256));
         let (removed, is_live) = match (which, self.actors.len(), self.ties.len(), self.filters.len()) {
-            (0, count @ 1.., ..) => (self.world.remove(self.actors[index % count].id), &mut self.actors[index % count].is_live),
-            (1, _, count @ 1.., _) => (self.world.remove(self.ties[index % count].id), &mut self.ties[index % count].is_live),
-            (2, .., count @ 1..) => (self.world.remove(self.filters[index % count].id), &mut self.filters[index % count].is_live),
+            (0, count @ 1.., ..) => {
+                (self.world.remove(self.actors[index % count].id), &mut self.actors[index % count].is_live)
+            }
+            (1, _, count @ 1.., _) => {
+                (self.world.remove(self.ties[index % count].id), &mut self.ties[index % count].is_live)
+            }
+            (2, .., count @ 1..) => {
+                (self.world.remove(self.filters[index % count].id), &mut self.filters[index % count].is_live)
+            }
             _ => return,
         };
         assert_eq!(removed.is_ok(), std::mem::take(is_live));
@@ -264,8 +273,12 @@ impl Model<'_> {
         let _ = match (actor.kind, choice) {
             (Kind::Body(id), 0) => world.body_mut(id).and_then(|mut body| body.set_pose(pose)),
             (Kind::Body(id), 1) => world.body_mut(id).and_then(|mut body| body.set_target(pose)),
-            (Kind::Body(id), _) => world.set_body_kind(id, if choice == 2 { BodyKind::Dynamic } else { BodyKind::Static }),
-            (Kind::Cloth(id), 0) => world.cloth_mut(id).and_then(|mut cloth| cloth.set_pins((push[0] > 0.0).then_some(4))),
+            (Kind::Body(id), _) => {
+                world.set_body_kind(id, if choice == 2 { BodyKind::Dynamic } else { BodyKind::Static })
+            }
+            (Kind::Cloth(id), 0) => {
+                world.cloth_mut(id).and_then(|mut cloth| cloth.set_pins((push[0] > 0.0).then_some(4)))
+            }
             (_, 1) => world.deformable_mut(actor.id).and_then(|mut own| own.set_damping(1e4)),
             _ => world.deformable_mut(actor.id).and_then(|mut own| own.apply_impulse(pliant::Spot::Vertex(0), push)),
         };
@@ -294,7 +307,9 @@ impl Model<'_> {
         for event in self.world.events() {
             if let EventKind::AttachmentBroken(id) = event.kind {
                 let tie = self.ties.iter_mut().find(|tie| tie.id == id).unwrap();
-                assert!(std::mem::take(&mut tie.is_live) && event.actors.iter().all(|actor| tie.actors.contains(actor)));
+                assert!(
+                    std::mem::take(&mut tie.is_live) && event.actors.iter().all(|actor| tie.actors.contains(actor))
+                );
             }
         }
     }
@@ -306,28 +321,46 @@ impl Model<'_> {
             tie.is_live &= tie.actors.iter().all(is_live);
             assert_eq!(world.attachment(tie.id).is_ok(), tie.is_live);
             if let Ok(view) = world.attachment(tie.id) {
-                assert!(view.force().is_finite() && view.positions(Side::A).chain(view.positions(Side::B)).all(|at| at.is_finite()));
+                assert!(
+                    view.force().is_finite()
+                        && view.positions(Side::A).chain(view.positions(Side::B)).all(|at| at.is_finite())
+                );
             }
         }
         for filter in filters.iter_mut() {
-            filter.is_live &= filter.actors.iter().all(is_live) && !ties.iter().any(|tie| tie.filter == Some(filter.id) && !tie.is_live);
+            filter.is_live &= filter.actors.iter().all(is_live)
+                && !ties.iter().any(|tie| tie.filter == Some(filter.id) && !tie.is_live);
             assert_eq!(world.element_filter(filter.id).is_ok(), filter.is_live);
         }
         for actor in actors.iter().filter(|actor| actor.is_live) {
             let own = ties.iter().filter(|tie| tie.is_live && tie.actors.contains(&actor.id));
             assert_eq!(world.attachments_of(actor.id).unwrap(), own.map(|tie| tie.id).collect::<Vec<_>>());
-            let own: Vec<_> = filters.iter().filter(|filter| filter.is_live && filter.actors.contains(&actor.id)).collect();
-            assert_eq!(world.element_filters_of(actor.id).unwrap(), own.iter().map(|filter| filter.id).collect::<Vec<_>>());
+            let own: Vec<_> =
+                filters.iter().filter(|filter| filter.is_live && filter.actors.contains(&actor.id)).collect();
+            assert_eq!(
+                world.element_filters_of(actor.id).unwrap(),
+                own.iter().map(|filter| filter.id).collect::<Vec<_>>()
+            );
             for other in actors.iter().filter(|other| other.is_live) {
-                for (a, b) in (0..actor.elements()).flat_map(|a| (0..other.elements()).map(move |b| ((actor.id, a), (other.id, b)))) {
-                    assert_eq!(world.are_elements_filtered(a, b), Ok(own.iter().any(|filter| filter.pairs.contains(&[a, b]))));
+                for (a, b) in (0..actor.elements())
+                    .flat_map(|a| (0..other.elements()).map(move |b| ((actor.id, a), (other.id, b))))
+                {
+                    assert_eq!(
+                        world.are_elements_filtered(a, b),
+                        Ok(own.iter().any(|filter| filter.pairs.contains(&[a, b])))
+                    );
                 }
             }
             match actor.kind {
-                Kind::Body(id) => assert!(world.body(id).is_ok_and(|body| body.pose().is_rigid() && body.velocity().is_finite())),
+                Kind::Body(id) => {
+                    assert!(world.body(id).is_ok_and(|body| body.pose().is_rigid() && body.velocity().is_finite()))
+                }
                 _ => {
                     let own = world.deformable(actor.id).unwrap();
-                    assert!(own.positions().all(|at| at.is_finite()) && own.velocities().all(|velocity| velocity.is_finite()));
+                    assert!(
+                        own.positions().all(|at| at.is_finite())
+                            && own.velocities().all(|velocity| velocity.is_finite())
+                    );
                 }
             }
         }

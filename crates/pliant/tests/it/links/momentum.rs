@@ -67,7 +67,10 @@ fn between_boxes_on_a_strap() -> Outcome {
     for (first, z, side, mass, speed) in [(0, 0.0, -0.1, 20.0, 0.2), (n * n - n, 1.0, 0.1, 5.0, 1.5)] {
         let body = block([1.0, 0.2, 0.2], [0.5, 0.0, z + side]).mass(mass).velocity([0.0, speed, 0.0]);
         let body = world.add(body)?;
-        world.add(Attachment::new(Anchor::vertices(strap, first..first + n), Anchor::rigid(body, row(n, [-0.5, 0.0, -side]))))?;
+        world.add(Attachment::new(
+            Anchor::vertices(strap, first..first + n),
+            Anchor::rigid(body, row(n, [-0.5, 0.0, -side])),
+        ))?;
     }
     assert_kept(&mut world, 0.02);
     Ok(())

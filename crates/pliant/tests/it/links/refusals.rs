@@ -52,7 +52,10 @@ fn of_attachments() -> Outcome {
     ] {
         assert_eq!(world.attachment_from_flat([flat(on_cloth, Vertex, &[0], &[]), wrong]), Err(error.into()));
     }
-    assert_eq!(world.attachment_from_flat([flat(on_body, Rigid, &[], &[corner]), point]), Err(E::NoDeformableSide.into()));
+    assert_eq!(
+        world.attachment_from_flat([flat(on_body, Rigid, &[], &[corner]), point]),
+        Err(E::NoDeformableSide.into())
+    );
 
     let tie = |point: [f32; 3]| Attachment::new(Anchor::vertices(cloth, [0]), Anchor::world([point]));
     let stale = Attachment::new(Anchor::vertices(cloth, [0]), Anchor::rigid(gone, [[0.0; 3]]));
@@ -91,7 +94,8 @@ fn of_element_filters() -> Outcome {
         (bar.into(), &[2], &[159, 160], out_of_range(160)),
     ];
     for (actor, counts, indices, error) in cases {
-        let filter = ElementFilter::new((cloth, ElementGroups::new([1], [0])), (actor, ElementGroups::new(counts, indices)));
+        let filter =
+            ElementFilter::new((cloth, ElementGroups::new([1], [0])), (actor, ElementGroups::new(counts, indices)));
         assert_eq!(world.add(filter), Err(error.into()));
     }
     assert_eq!(world.add(ElementFilter::everything(body, body)), Err(E::TwoRigidBodies.into()));

@@ -14,7 +14,10 @@ fn rigging() -> Result<World, Error> {
     let cloth = world.add(curtain(n, []))?;
     world.add(rail(cloth, n))?;
     let load = world.add(block([1.0, 0.2, 0.2], [0.5, -1.1, 0.0]).velocity([0.0, 0.0, 0.5]).mass(20.0))?;
-    world.add(Attachment::new(Anchor::vertices(cloth, n * n - n..n * n), Anchor::rigid(load, row(n, [-0.5, 0.1, 0.0]))))?;
+    world.add(Attachment::new(
+        Anchor::vertices(cloth, n * n - n..n * n),
+        Anchor::rigid(load, row(n, [-0.5, 0.1, 0.0])),
+    ))?;
 
     let door = world.add(block([0.2; 3], [5.2, 0.0, 0.0]))?;
     world.add(Joint::ball(door, [5.2, 1.0, 0.0]))?;
@@ -23,9 +26,10 @@ fn rigging() -> Result<World, Error> {
         world.auto_attach(body, door, 0.001)?;
     }
 
-    let table = world.add(pliant::RigidBody::fixed(pliant::Shape::cuboid([2.0, 0.1, 2.0])?).position([-5.0, -0.052, 0.5]))?;
+    let table =
+        world.add(pliant::RigidBody::fixed(pliant::Shape::cuboid([2.0, 0.1, 2.0])?).position([-5.0, -0.052, 0.5]))?;
     let cover = world.add(Cloth::new(&sheet(n)).position([-5.5, 0.0, 0.0]))?;
-    world.add(ElementFilter::new((cover, ElementGroups::from_groups([0..10])), (table, ElementGroups::all())))?;
+    world.add(ElementFilter::new((cover, ElementGroups::single(0..10)), (table, ElementGroups::all())))?;
     Ok(world)
 }
 
