@@ -18,7 +18,7 @@ use super::metric::Metric;
 use super::window::Window;
 
 /// The most windows from one anchor on an edge. The cost grows with it, and the excess length falls with its square.
-const MAX_PER_ANCHOR: usize = 8;
+const MAX_PER_ANCHOR: usize = 6;
 /// The most windows on an edge. Only a long edge that faces a dense row of pins comes near it.
 const MAX_WINDOWS: u8 = 32;
 /// How often an edge may send its windows in one sweep. It bounds the work on meshes made to defeat the ordering.

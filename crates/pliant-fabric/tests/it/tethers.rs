@@ -86,8 +86,8 @@ fn tethers_on_a_globe_are_great_circles() {
     let point = |particle: u32| Vec3::from(fabric.rest_positions()[particle as usize]).as_dvec3();
     for (particle, anchor, length) in tethers(&fabric) {
         let arc = DVec3::angle_between(point(particle), point(anchor));
-        // Flat facets are up to 0.1% shorter than the arcs over them.
-        assert!((0.999 * arc - 1e-7..=1.002 * arc + 1e-7).contains(&f64::from(length)), "{length} for {arc}");
+        // Flat facets are up to 0.1% shorter than the arcs over them, and the manual allows tethers 0.4% more.
+        assert!((0.999 * arc - 1e-7..=1.004 * arc + 1e-7).contains(&f64::from(length)), "{length} for {arc}");
     }
 }
 
