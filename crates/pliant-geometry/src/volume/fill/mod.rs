@@ -23,6 +23,11 @@ pub const MAX_RESOLUTION: u32 = 128;
 const VOLUME_TOLERANCE: f64 = 0.03;
 /// A shape that its lattice cannot follow gets a finer one, up to this many times the resolution.
 const MAX_REFINEMENT: u32 = 4;
+/// Up to half that, so does a shape with more than this share of its surface further than this many cells outside.
+const STRAY_SHARE: f64 = 0.01;
+const STRAY_DISTANCE: f64 = 0.4;
+/// The points of the surface that are tested for that.
+const PROBES: usize = 2000;
 /// A surface whose box is thinner than this share of its length is flat.
 const FLAT: f64 = 1e-5;
 
@@ -33,6 +38,17 @@ struct Skin {
     triangles: Vec<[u32; 3]>,
     size: DVec3,
     watertight: bool,
+}
+
+impl Skin {
+    /// A coarse lattice can have the right volume and still miss a stretch of a ring or a limb.
+    fn is_covered_by(&self, mesh: &TetMesh, solid: &Solid) -> Result<bool, MeshError> {
+        let probes = self.triangles.iter().step_by(self.triangles.len().div_ceil(PROBES));
+        let probes: Vec<_> = probes.map(|corners| self.positions[corners[0] as usize]).collect();
+        let limit = (STRAY_DISTANCE * solid.cell_size.max_element()) as f32;
+        let strays = mesh.embed(&probes)?.distances.into_iter().filter(|&distance| distance > limit).count();
+        Ok(strays as f64 <= STRAY_SHARE * probes.len() as f64)
+    }
 }
 
 impl TetMesh {
@@ -75,7 +91,8 @@ impl TetMesh {
             let solid = Solid::new(&skin, cells)?;
             let mesh = fit::to_surface(&carve::lattice(&solid)?, &skin, &solid)?;
             let ratio = solid.volume / mesh.volume();
-            if (ratio - 1.0).abs() <= VOLUME_TOLERANCE {
+            let may_stray = resolution >= finest / 2;
+            if (ratio - 1.0).abs() <= VOLUME_TOLERANCE && (may_stray || skin.is_covered_by(&mesh, &solid)?) {
                 let scale = (length * libm::cbrt(ratio)) as f32;
                 return mesh.transformed(Mat3::from_diagonal([scale; 3].into()), centre.as_vec3());
             }
