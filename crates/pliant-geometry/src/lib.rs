@@ -8,6 +8,7 @@ mod pose;
 mod shading;
 mod shape;
 mod simplex;
+mod skin;
 mod surface;
 mod volume;
 
@@ -20,7 +21,8 @@ pub use self::pose::{Isometry, Pose};
 pub use self::shading::{Scalar, Shading, ShadingError, ShadingInput, VertexBuffer, VertexLayout};
 pub use self::shape::{ConvexHull, FacePlane, HullEdge, MassProperties, Shape, ShapeError, ShapeKind, TriangleMesh};
 pub use self::simplex::{Segment, Triangle};
-pub use self::surface::{
+pub use self::skin::{Bone, FittedCapsule, JointMatrix, Skin, Weights};
+pub use self::surface::{Riders, vertex_normals,
     Attribute, EdgeTable, MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, MeshError, SurfaceMesh, Weld, WeldReport,
 };
 pub use self::volume::{Boundary, Embedding, MAX_RESOLUTION, MAX_TETRAHEDRA, TetMesh};

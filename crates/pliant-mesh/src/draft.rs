@@ -93,8 +93,8 @@ fn attribute<const N: usize>(values: Vec<[f32; N]>, corners: &[u32], vertices: u
     }
 }
 
-pub(crate) fn unknown_object<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Fault {
+pub(crate) fn unknown<'a>(what: &'static str, name: &str, names: impl Iterator<Item = &'a str>) -> Fault {
     let mut seen = HashSet::from([""]);
     let available = names.filter(|name| seen.insert(name)).map(str::to_owned).collect();
-    Fault::UnknownObject { name: name.to_owned(), available }
+    Fault::UnknownName { what, name: name.to_owned(), available }
 }

@@ -44,9 +44,11 @@ pub enum Fault {
     /// The file holds no tetrahedron.
     #[error("the mesh has no tetrahedra; mesh its volume as well as its surface")]
     NoTetrahedra,
-    /// No object in the file has the name that was asked for.
-    #[error("there is no object `{name}`; {}", describe_names(.available))]
-    UnknownObject {
+    /// Nothing in the file has the name that was asked for.
+    #[error("there is no {what} `{name}`; {}", describe_names(.available))]
+    UnknownName {
+        /// What was looked for: an object, a bone or a clip.
+        what: &'static str,
         /// The name that was asked for.
         name: String,
         /// The names that the file has.

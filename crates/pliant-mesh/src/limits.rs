@@ -14,6 +14,12 @@ pub const CORNERS: usize = 3 * pliant_geometry::MAX_TRIANGLES;
 /// Tetrahedra in one mesh.
 pub const TETRAHEDRA: usize = pliant_geometry::MAX_TETRAHEDRA;
 
+/// Bones in one model. A film-quality face and body have about a thousand.
+pub const BONES: usize = 1 << 16;
+
+/// Keys in all of a model's clips: ten hours of a hundred bones at 30 a second.
+pub const KEYS: usize = 1 << 27;
+
 pub(crate) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), Fault> {
     if count > limit { Err(Fault::TooLarge { what, limit }) } else { Ok(()) }
 }

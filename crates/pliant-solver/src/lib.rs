@@ -11,6 +11,7 @@ pub mod rigid;
 pub mod shell;
 mod spread;
 pub mod volume;
+pub mod wear;
 
 pub use particles::{Particles, ParticlesMut, ParticlesRef, Spans, Substep};
 pub use pliant_simd::{Row, Simd};

@@ -5,6 +5,7 @@ mod error;
 mod mesh;
 mod repeats;
 mod report;
+mod ride;
 mod split;
 mod transform;
 mod triangulate;
@@ -15,6 +16,7 @@ pub use edges::EdgeTable;
 pub use error::{MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, MeshError};
 pub use mesh::{Attribute, SurfaceMesh};
 pub use report::WeldReport;
+pub use ride::{Riders, vertex_normals};
 pub use weld::Weld;
 
 pub(crate) use error::{check_finite, check_limit, check_positions};

@@ -21,7 +21,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// The parts of the JSON that describe geometry. A fault in a material or a camera does not concern us.
+/// The parts of the JSON that describe geometry and its motion. A fault in a material or a camera does not concern us.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Json {
@@ -31,6 +31,8 @@ pub(super) struct Json {
     pub nodes: Vec<json::Node>,
     pub scene: Option<Index<Scene>>,
     pub scenes: Vec<Scene>,
+    pub skins: Vec<super::skins::Skin>,
+    pub animations: Vec<super::clips::Animation>,
     buffers: Vec<json::Buffer>,
     extensions_required: Vec<String>,
 }

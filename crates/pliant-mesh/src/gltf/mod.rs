@@ -4,13 +4,15 @@
 //! and lengths, and panic on damaged files, so every look-up here is checked instead.
 
 mod accessor;
+mod clips;
 mod document;
 mod nodes;
 mod primitive;
+mod skins;
 
 use std::path::Path;
 
-use crate::Error;
+use crate::{Error, Model};
 use crate::draft::Draft;
 use document::Document;
 
@@ -22,4 +24,8 @@ pub(crate) fn parse(bytes: &[u8], object: Option<&str>, folder: Option<&Path>) -
         primitive::append(&mut draft, &document, &instance)?;
     }
     Ok(draft)
+}
+
+pub(crate) fn parse_model(bytes: &[u8], folder: Option<&Path>) -> Result<Model, Error> {
+    Ok(skins::model(&Document::parse(bytes, folder)?)?)
 }

@@ -12,9 +12,10 @@ use super::nodes::Instance;
 use crate::Fault;
 use crate::draft::Draft;
 
-pub(super) fn append(draft: &mut Draft, document: &Document, instance: &Instance) -> Result<(), Fault> {
+/// Gives the primitives that brought vertices, and how many each.
+pub(super) fn append<'a>(draft: &mut Draft, document: &Document, instance: &Instance<'a>) -> Result<Vec<(&'a Primitive, usize)>, Fault> {
     // Primitives that differ only in material often share one array of vertices, which then counts once.
-    let mut first_vertices = HashMap::new();
+    let (mut first_vertices, mut sources) = (HashMap::new(), Vec::new());
     for primitive in &instance.mesh.primitives {
         let Checked::Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode else {
             continue;
@@ -32,7 +33,10 @@ pub(super) fn append(draft: &mut Draft, document: &Document, instance: &Instance
         let triangles = triangles(mode, &indices);
         draft.check_room(count, 3 * triangles.len())?;
 
-        let first = *first_vertices.entry(positions.value()).or_insert_with(|| vertices.add_to(draft));
+        let first = *first_vertices.entry(positions.value()).or_insert_with(|| {
+sources.push((primitive, count));
+vertices.add_to(draft)
+});
         let mirrored = instance.transform.matrix3.determinant() < 0.0;
         for [a, b, c] in triangles {
             for vertex in if mirrored { [a, c, b] } else { [a, b, c] } {
@@ -42,10 +46,10 @@ pub(super) fn append(draft: &mut Draft, document: &Document, instance: &Instance
             draft.end_polygon();
         }
     }
-    Ok(())
+    Ok(sources)
 }
 
-fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::records::{Records, Section};
 use crate::Fault;
-use crate::draft::{Draft, unknown_object};
+use crate::draft::{Draft, unknown};
 
 pub(super) fn draft(records: &Records, object: Option<&str>) -> Result<Draft, Fault> {
     let (faces, vertices) = match object {
@@ -38,7 +38,7 @@ fn choose(records: &Records, name: &str) -> Result<(Vec<bool>, Vec<bool>), Fault
     // One `g` record can put faces in several groups.
     let matches = |s: &Section| s.name == name || (!is_object && s.name.split_whitespace().any(|word| word == name));
     if !sections.iter().any(matches) {
-        return Err(unknown_object(name, records.objects.iter().chain(&records.groups).map(|s| s.name.as_str())));
+        return Err(unknown("object", name, records.objects.iter().chain(&records.groups).map(|s| s.name.as_str())));
     }
 
     let mut faces = vec![false; records.faces.len()];

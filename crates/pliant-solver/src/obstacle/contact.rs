@@ -57,7 +57,7 @@ struct Spring {
 
 impl Placed {
     pub fn new(obstacle: &Obstacle, time: f32, h: f32) -> Self {
-        let Obstacle { primitive, bounds, ref course, material, skin, ref exempt, touch } = *obstacle;
+        let Obstacle { ref primitive, bounds, ref course, material, skin, ref exempt, touch } = *obstacle;
         let (start, end) = (course.at(time), course.at(time + h));
         let swept = bounds.transformed(&start).union(&bounds.transformed(&end));
         let spring = material.stiffness().and_then(|stiffness| {
@@ -67,7 +67,7 @@ impl Placed {
             (mass > 0.0).then(|| Spring { per_depth: h * stiffness / (mass + gain), per_speed: gain / (mass + gain) })
         });
         Self {
-            primitive,
+            primitive: primitive.clone(),
             rotation: start.rotation,
             position: start.translation,
             velocity: start.inverse_transform_vector(if course.angular_velocity == glam::Vec3::ZERO {

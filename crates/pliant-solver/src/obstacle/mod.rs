@@ -4,6 +4,7 @@
 //! against the few obstacles near the deformable, in every substep, and nothing can be missed.
 
 mod contact;
+mod form;
 mod exempt;
 mod primitive;
 
@@ -14,6 +15,7 @@ use pliant_simd::{LANES, Row};
 
 use self::contact::{Placed, Tally};
 pub use self::exempt::Exempt;
+pub use self::form::Form;
 use self::primitive::Primitive;
 use crate::particles::PARTICLES_PER_TASK;
 use crate::{Cpu, ParticlesMut};

@@ -1,10 +1,12 @@
 //! Signed distances to the shapes that have a closed form.
 
-use pliant_geometry::{Shape, ShapeKind};
+use std::sync::Arc;
+
+use pliant_geometry::{ConvexHull, Shape, ShapeKind};
 use pliant_simd::{Lanes, Vec3};
 
-/// A sphere, capsule, box or plane, in its own frame.
-#[derive(Clone, Copy, Debug)]
+/// A convex shape, in its own frame.
+#[derive(Clone, Debug)]
 pub(super) enum Primitive {
     /// A sphere has no length.
     Capsule {
@@ -15,6 +17,10 @@ pub(super) enum Primitive {
         half_extents: glam::Vec3,
     },
     Plane,
+    /// A capsule whose radius is `radius` in the middle, and grows by `slope` along y. `lean` is `slope / √(1 - slope²)`.
+    Tapered { radius: f32, half_length: f32, slope: f32, lean: f32 },
+    /// Its distance is that to the furthest face's plane, which is too short off an edge, and so always safe.
+    Hull(Arc<ConvexHull>),
 }
 
 impl Primitive {
@@ -30,9 +36,26 @@ impl Primitive {
 
     /// How far `point` is outside the surface, and the direction in which that grows.
     #[inline(always)]
-    pub fn distance<L: Lanes>(self, point: Vec3<L>) -> (L, Vec3<L>) {
+    pub fn distance<L: Lanes>(&self, point: Vec3<L>) -> (L, Vec3<L>) {
         let (zero, one) = (L::zero(), L::splat(1.0));
-        match self {
+        match *self {
+            Self::Tapered { radius, half_length, slope, lean } => {
+                let nearest = point.y + (point.x * point.x + point.z * point.z).sqrt() * lean;
+                let along = nearest.clamp(L::splat(-half_length), L::splat(half_length));
+                let offset = Vec3::new(point.x, point.y - along, point.z);
+                let length = offset.length();
+                let normal = Vec3::select(length.gt(zero), offset * (one / length), Vec3::new(one, zero, zero));
+                (length - (along * slope + radius), normal)
+            }
+            Self::Hull(ref hull) => {
+                let (mut distance, mut normal) = (L::splat(f32::MIN), Vec3::zero());
+                for plane in hull.planes() {
+                    let height = point.dot(Vec3::splat(plane.normal)) - plane.offset;
+                    normal = Vec3::select(height.gt(distance), Vec3::splat(plane.normal), normal);
+                    distance = height.max(distance);
+                }
+                (distance, normal)
+            }
             Self::Plane => (point.y, Vec3::new(zero, one, zero)),
             Self::Capsule { radius, half_length } => {
                 let along = point.y.clamp(L::splat(-half_length), L::splat(half_length));
