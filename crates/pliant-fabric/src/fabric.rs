@@ -125,10 +125,15 @@ impl Fabric {
 
     /// Each particle's mass in kg, pins included: the one given when cooking, or else its area times `area_density`.
     pub fn masses(&self, area_density: f32) -> impl ExactSizeIterator<Item = f32> {
+        self.masses_by(move |_| area_density)
+    }
+
+    /// As [`masses`](Self::masses), with an area density for each source vertex. A particle has its first vertex's.
+    pub fn masses_by(&self, area_density: impl Fn(u32) -> f32) -> impl ExactSizeIterator<Item = f32> {
         let given = &self.0.sheet.source.inverse_masses;
         self.areas().iter().enumerate().map(move |(particle, area)| match given.get(particle) {
             Some(&inverse) if inverse.is_normal() => 1.0 / inverse,
-            _ => area * area_density,
+            _ => area * area_density(self.first_vertices()[particle]),
         })
     }
 

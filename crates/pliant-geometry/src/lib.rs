@@ -22,7 +22,8 @@ pub use self::shading::{Scalar, Shading, ShadingError, ShadingInput, VertexBuffe
 pub use self::shape::{ConvexHull, FacePlane, HullEdge, MassProperties, Shape, ShapeError, ShapeKind, TriangleMesh};
 pub use self::simplex::{Segment, Triangle};
 pub use self::skin::{Bone, FittedCapsule, JointMatrix, Skin, Weights};
-pub use self::surface::{Riders, vertex_normals,
-    Attribute, EdgeTable, MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, MeshError, SurfaceMesh, Weld, WeldReport,
+pub use self::surface::{
+    Attribute, EdgeTable, MAX_POLYGON_CORNERS, MAX_TRIANGLES, MAX_VERTICES, MeshError, Riders, SurfaceMesh, Weld,
+    WeldReport, vertex_normals,
 };
 pub use self::volume::{Boundary, Embedding, MAX_RESOLUTION, MAX_TETRAHEDRA, TetMesh};

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod atomic;
+mod cue;
 mod demo;
 mod document;
 mod error;

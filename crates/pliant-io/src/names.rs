@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use pliant::{ActorId, AttachmentId, BodyId, ClothId, ElementFilterId, JointId, SoftBodyId};
+use pliant::{ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, JointId, SoftBodyId};
 
 use crate::error::Fault;
 
@@ -28,6 +28,8 @@ pub enum Handle {
     Cloth(ClothId),
     /// A `[[soft_body]]`.
     SoftBody(SoftBodyId),
+    /// A `[[character]]`.
+    Character(CharacterId),
 }
 
 impl From<Handle> for ActorId {
@@ -36,6 +38,7 @@ impl From<Handle> for ActorId {
             Handle::Body(id) => id.into(),
             Handle::Cloth(id) => id.into(),
             Handle::SoftBody(id) => id.into(),
+            Handle::Character(id) => id.into(),
         }
     }
 }

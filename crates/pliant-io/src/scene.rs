@@ -1,10 +1,12 @@
 //! A world that was built from a scene file, and the script that the file gives it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use pliant::{AttachmentId, BodyId, ElementFilterId, Explanation, Side, World};
+use pliant::{ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, Explanation, RenderMesh, Side, World};
 
+use crate::cue::{Cue, Playing};
 use crate::document::Document;
 use crate::error::{Fault, Place, Result, Warning};
 use crate::lag::Lags;
@@ -28,6 +30,10 @@ pub struct Scene {
     pub(crate) motions: Vec<(Moved, Motion)>,
     /// What is still to be removed, and when; the next is last.
     pub(crate) removals: Vec<(f64, Named)>,
+    /// Likewise the other actions.
+    pub(crate) cues: Vec<(f64, Cue)>,
+    pub(crate) playing: Vec<(CharacterId, Playing)>,
+    pub(crate) render_meshes: HashMap<ClothId, RenderMesh>,
     pub(crate) lags: Lags,
     frame: u64,
     step_time: Duration,
@@ -39,6 +45,13 @@ pub(crate) enum Moved {
     Body(BodyId),
     /// The pose of one side.
     Attachment(AttachmentId, Side),
+    Character(CharacterId),
+}
+
+impl Moved {
+    pub fn is(self, actor: ActorId) -> bool {
+        matches!(self, Self::Body(id) if actor == id) || matches!(self, Self::Character(id) if actor == id)
+    }
 }
 
 impl Scene {
@@ -72,6 +85,9 @@ impl Scene {
             frames: 300,
             motions: Vec::new(),
             removals: Vec::new(),
+            cues: Vec::new(),
+            playing: Vec::new(),
+            render_meshes: HashMap::new(),
             lags: Lags::default(),
             frame: 0,
             step_time: Duration::ZERO,
@@ -81,6 +97,9 @@ impl Scene {
     /// Does the actions that are due, aims everything that has keyframes, and steps the world by one frame.
     pub fn step(&mut self) -> Result<(), pliant::Error> {
         let due = (self.frame as f64 + TIME_TOLERANCE) / self.frame_rate;
+        while let Some((_, cue)) = self.cues.pop_if(|cue| cue.0 <= due) {
+            self.perform(cue)?;
+        }
         while let Some((_, named)) = self.removals.pop_if(|removal| removal.0 <= due) {
             self.remove(named)?;
         }
@@ -93,11 +112,15 @@ impl Scene {
                     Moved::Body(id) if self.world.contains(id) => self.world.body_mut(id)?.set_target(target)?,
                     Moved::Attachment(id, side) if self.world.attachment(id).is_ok() => {
                         self.world.attachment_mut(id)?.set_pose(side, target)?
+}
+                    Moved::Character(id) if self.world.contains(id) => {
+                        self.world.character_mut(id)?.set_target(target)?
                     }
                     _ => {}
                 }
             }
         }
+        self.animate(end)?;
         let started = Instant::now();
         self.world.step(self.frame_rate.recip() as f32)?;
         self.step_time = started.elapsed();
@@ -132,7 +155,7 @@ impl Scene {
         &mut self.world
     }
 
-    /// Every actor that the scene names, removed ones too: rigid bodies, cloths, then soft bodies, in file order.
+    /// Every actor that the scene names, removed ones too: rigid bodies, characters, cloths, then soft bodies, in file order.
     pub fn actors(&self) -> &[Actor] {
         &self.names.actors
     }

@@ -5,6 +5,7 @@ mod draft;
 mod error;
 mod gltf;
 pub mod limits;
+mod mannequin;
 mod model;
 mod obj;
 mod source;

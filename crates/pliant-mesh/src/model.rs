@@ -36,7 +36,11 @@ pub(crate) struct Node {
 pub(crate) enum Transform {
     /// The format does not let clips move such a node.
     Matrix(DAffine3),
-    Parts { translation: DVec3, rotation: DQuat, scale: DVec3 },
+    Parts {
+        translation: DVec3,
+        rotation: DQuat,
+        scale: DVec3,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,7 @@ use std::fmt;
 
 use hecs::{Component, DynamicBundle, EntityBuilder};
 
+use crate::character::Crowd;
 use crate::collider::{Collider, ColliderId, Colliders};
 use crate::error::Result;
 use crate::{ActorId, ActorKind, AttachmentId, ElementFilterId, Error, JointId};
@@ -29,6 +30,7 @@ pub struct Actors {
     pub(crate) ecs: hecs::World,
     pub(crate) colliders: Colliders,
     pub(crate) activity: Activity,
+    pub(crate) crowd: Crowd,
 }
 
 impl Actors {

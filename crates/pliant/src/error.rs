@@ -99,7 +99,7 @@ pub enum Error {
         upper: f32,
     },
     /// The call needs a cloth or a soft body.
-    #[error("{0:?} is a rigid body, not a cloth or a soft body")]
+    #[error("{0:?} is not a cloth or a soft body")]
     NotDeformable(ActorId),
     /// A job asked for a cloth or a soft body while its island had it.
     #[error("{0:?} is being solved; run this job before `islands` or after `move deformables`")]
@@ -136,6 +136,59 @@ pub enum Error {
         /// How far its farthest vertex is outside, in metres.
         distance: f32,
     },
+    /// The call needs a cloth.
+    #[error("{0:?} is not a cloth")]
+    NotCloth(ActorId),
+    /// A render mesh was made for another fabric.
+    #[error("the render mesh is for a fabric of {expected} particles, but the cloth has {found}")]
+    WrongFabric {
+        /// The particles of the render mesh's fabric.
+        expected: usize,
+        /// The cloth's.
+        found: usize,
+    },
+    /// A paint needs vertex colours.
+    #[error("the mesh has no vertex colours")]
+    NoVertexColors,
+    /// A skeleton has no bone of this number.
+    #[error("there is no bone {bone}: the skeleton has {count}")]
+    NoSuchBone {
+        /// The number that was asked for.
+        bone: u32,
+        /// How many bones there are. A rigid body has none.
+        count: usize,
+    },
+    /// A list of joint matrices is too long or too short.
+    #[error("{given} joint matrices were given for a skeleton of {bones} bones")]
+    NotOnePerBone {
+        /// Its length.
+        given: usize,
+        /// How many bones there are.
+        bones: usize,
+    },
+    /// A bone cannot carry this kind of shape.
+    #[error("a bone cannot carry a {0}; use a sphere, a capsule, a box or a convex hull")]
+    NotForBones(&'static str),
+    /// The question has no answer for this pair.
+    #[error("{0:?} is a character, which only cloth and soft bodies collide with")]
+    OnlyFeltByDeformables(ActorId),
+    /// Only a character or a rigid body can wear anything.
+    #[error("{0:?} cannot be a parent: it is neither a character nor a rigid body")]
+    NotAParent(ActorId),
+    /// A garment was made for another mesh.
+    #[error("the garment is for a mesh of {garment} particles, but the actor has {actor}")]
+    WrongGarment {
+        /// The garment's particles.
+        garment: usize,
+        /// The actor's.
+        actor: usize,
+    },
+    /// The call needs a deformable that has a parent.
+    #[error("{0:?} has no parent; give it one with `World::wear`")]
+    NotWorn(ActorId),
+    /// The call does not suit a deformable that has a parent.
+    #[error("{0:?} follows its parent; move that, or part them with `World::take_off`")]
+    IsWorn(ActorId),
     /// A job declares a resource that the world does not have.
     #[error("job `{job}` needs a resource of type {resource}; give it to `World::insert_resource`")]
     MissingResource {

@@ -9,7 +9,7 @@ use slotmap::{DefaultKey, Key};
 use crate::World;
 use crate::error::Result;
 
-/// Any actor: a rigid body, a cloth or a soft body. The typed handles convert into it.
+/// Any actor: a rigid body, a cloth, a soft body or a character. The typed handles convert into it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId(pub(crate) hecs::Entity);
 
@@ -59,6 +59,10 @@ actor_handle!(
 actor_handle!(
     /// A soft body.
     SoftBodyId
+);
+actor_handle!(
+    /// A character.
+    CharacterId
 );
 
 /// Declares the handle of something that is kept in a slot map.

@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::actor::Actor;
 use crate::body::Body;
+use crate::character::Figure;
 use crate::deformable::Home;
 use crate::{ActorId, Pose, World};
 
@@ -48,6 +49,7 @@ impl World {
             if let Some(body) = entity.get::<&Body>() {
                 body.digest(digest);
             }
+            entity.get::<&Figure>().iter().for_each(|figure| figure.digest(digest));
             entity.get::<&Home>().iter().flat_map(|home| home.get()).for_each(|deformable| deformable.digest(digest));
         });
         let pairs = sum(self.pairs.iter(), |pair, digest| pair.digest(digest));

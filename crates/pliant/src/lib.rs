@@ -3,7 +3,9 @@
 mod actor;
 mod attachment;
 mod body;
+mod character;
 mod check;
+mod clock;
 mod cloth;
 mod collider;
 mod contact;
@@ -23,19 +25,22 @@ mod settings;
 mod soft;
 mod step;
 mod threads;
+mod wear;
 mod world;
 
 pub use actor::Actors;
 pub use attachment::{Attachment, AttachmentMut, AttachmentRef, AutoAttachment};
 pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
-pub use cloth::{Cloth, ClothMut, ClothRef, Collision, ShellMaterial};
+pub use character::{BoneCollider, Capsule, Character, CharacterMut, CharacterRef, Mount};
+pub use clock::Clock;
+pub use cloth::{Cloth, ClothMut, ClothRef, Collision, RenderMesh, ShellMaterial};
 pub use deformable::{DeformableMut, DeformableRef, Space, Spot};
 pub use element_filter::ElementFilter;
 pub use error::Error;
 pub use events::{Event, EventKind, Events};
 pub use glam;
 pub use handle::{
-    ActorId, Addable, AttachmentId, BodyId, ClothId, ElementFilterId, JointId, MaterialId, Removable, SoftBodyId,
+ActorId, Addable, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, JointId, MaterialId, Removable, SoftBodyId,
 };
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};
@@ -46,8 +51,8 @@ pub use pliant_filter::{
     PairFlags, Reason, Side, Verdict, group_mask_shader,
 };
 pub use pliant_geometry::{
-    Aabb, MeshError, Pose, ShadingError, Shape, ShapeError, ShapeKind, SurfaceMesh, TetMesh, VertexBuffer,
-    VertexLayout, WorldAabb, math,
+    Aabb, Bone, FittedCapsule, JointMatrix, MeshError, Pose, ShadingError, Shape, ShapeError, ShapeKind, Skin,
+    SurfaceMesh, TetMesh, VertexBuffer, VertexLayout, Weights, WorldAabb, math,
 };
 pub use pliant_material::{CombineMode, CombinedMaterial, Material, MaterialBuilder, MaterialError};
 pub use pliant_schedule::{BuildError, Context, Executor, Helper, Job, Repeat, Round, Timing, Workers};
@@ -58,6 +63,7 @@ pub use pliant_solver::volume::Law;
 pub use query::{Element, Hit, Overlap, Query};
 pub use settings::Frame;
 pub use soft::{SoftBody, SoftBodyMut, SoftBodyRef, SoftMesh, Stress};
+pub use wear::{Channel, Garment, GarmentBuilder, Paint, Tween, WornMut};
 pub use world::World;
 
 /// Runs the examples of the manual's page on jobs.

@@ -10,7 +10,7 @@ use crate::joint::{self, Joints};
 use crate::material::Materials;
 use crate::pair::{self, Pairs};
 use crate::settings::Settings;
-use crate::{Actors, Events, Frame, body, contact, deformable};
+use crate::{Actors, Events, Frame, body, character, contact, deformable, wear};
 
 pub(crate) fn graph() -> Graph {
     let substeps = Repeat::new("solve islands", Islands::as_mut_slice, Island::substeps)
@@ -33,7 +33,16 @@ pub(crate) fn graph() -> Graph {
         // Who is awake, and what may each of them touch?
         .then(tied_job("wake", island::wake).writes::<Actors>().writes::<Pairs>())
         .then(job("body bounds", body::predict_bounds).writes::<Actors>())
+        .then(job("characters", character::pose_all).writes::<Actors>())
+        .then(job("follow parents", wear::follow_parents).writes::<Actors>())
         .then(job("deformable bounds", deformable::predict_bounds).writes::<Actors>())
+        .then(
+            job("bone colliders", character::find_obstacles)
+                .reads::<Materials>()
+                .reads::<Joints>()
+                .reads::<Pairs>()
+                .writes::<Actors>(),
+        )
         .then(
             job("broad phase", pair::find).reads::<Materials>().reads::<Joints>().writes::<Actors>().writes::<Pairs>(),
         )
@@ -79,6 +88,7 @@ pub(crate) fn graph() -> Graph {
         )
         .then(job("deformable triggers", deformable::test_triggers).reads::<Actors>().writes::<Pairs>())
         .then(job("events", pair::report).reads::<Actors>().writes::<Pairs>().writes::<Events>())
+        .then(job("settle on parents", wear::settle).writes::<Actors>())
         .then(job("sleep", island::sleep).reads::<Islands>().writes::<Actors>().writes::<Pairs>())
         .build()
         .expect("the built-in jobs are ordered")

@@ -55,7 +55,11 @@ impl Skin {
                 parent(&bone).into_iter().for_each(|parent| parts[parent].extend(&small));
             }
         }
-        (0..).zip(&parts).filter(|(_, samples)| !samples.is_empty()).flat_map(|(bone, samples)| fit(bone, samples)).collect()
+        (0..)
+            .zip(&parts)
+            .filter(|(_, samples)| !samples.is_empty())
+            .flat_map(|(bone, samples)| fit(bone, samples))
+            .collect()
     }
 
     /// Each bone's samples.
@@ -71,7 +75,8 @@ impl Skin {
                 let [u, v] = [0.754_877_666, 0.569_840_291].map(|step| (count * step).fract() as f32);
                 let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
                 if let Some((bone, _)) = self.weights_at(corners, [1.0 - u - v, u, v]).iter().next() {
-                    parts[bone as usize].push(Sample { point: a + u * (b - a) + v * (c - a), area: triangle.normal() * each });
+                    parts[bone as usize]
+                        .push(Sample { point: a + u * (b - a) + v * (c - a), area: triangle.normal() * each });
                 }
             }
         }
@@ -115,7 +120,8 @@ fn fit(bone: u32, samples: &[Sample]) -> Vec<FittedCapsule> {
     let (deep, [low, high]) = (axis.cross(wide), range(arms().map(|arm| arm.dot(axis))));
 
     let ends = [(low, -1.0), (high, 1.0)].map(|(plane, outward)| {
-        let is_near = |sample: &&Sample| outward * (plane - (sample.point - mean).dot(axis)) <= END_SHARE * (high - low);
+        let is_near =
+            |sample: &&Sample| outward * (plane - (sample.point - mean).dot(axis)) <= END_SHARE * (high - low);
         let near = || samples.iter().filter(is_near);
         let [u, v] = [wide, deep].map(|side| range(near().map(|sample| (sample.point - mean).dot(side))));
         End {
@@ -133,7 +139,11 @@ fn fit(bone: u32, samples: &[Sample]) -> Vec<FittedCapsule> {
             let inset = math::min(radius(end) * math::clamp(closed, OPEN_INSET, 1.0), 0.5 * (high - low));
             end.center + axis * (inward * inset) + wide * (side * math::max(end.half_widths.x - radius(end), 0.0))
         };
-        FittedCapsule { bone, ends: [center(&ends[0], 1.0), center(&ends[1], -1.0)], radii: ends.each_ref().map(radius) }
+        FittedCapsule {
+            bone,
+            ends: [center(&ends[0], 1.0), center(&ends[1], -1.0)],
+            radii: ends.each_ref().map(radius),
+        }
     };
     // A sheet, such as a sleeve's cuff, has no inside to keep cloth out of.
     let is_solid = |capsule: &FittedCapsule| capsule.radii.iter().all(|&radius| radius > 1e-3 * (high - low));

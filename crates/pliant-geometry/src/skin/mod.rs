@@ -51,10 +51,15 @@ impl Skin {
     /// A skin with one entry of `weights` for each of the mesh's vertices.
     pub fn new(mesh: SurfaceMesh, weights: Vec<Weights>, bones: Vec<Bone>) -> Result<Self, MeshError> {
         if weights.len() != mesh.positions().len() {
-            return Err(MeshError::WrongLength { what: "weights", found: weights.len(), expected: mesh.positions().len() });
+            return Err(MeshError::WrongLength {
+                what: "weights",
+                found: weights.len(),
+                expected: mesh.positions().len(),
+            });
         }
         let used = weights.iter().flat_map(Weights::iter).map(|(bone, _)| bone);
-        if let Some(bone) = used.chain(bones.iter().filter_map(|bone| bone.parent)).find(|&b| b as usize >= bones.len()) {
+        if let Some(bone) = used.chain(bones.iter().filter_map(|bone| bone.parent)).find(|&b| b as usize >= bones.len())
+        {
             return Err(MeshError::bad_value("a bone's number", "below the count of bones", bone));
         }
         if let Some(index) = bones.iter().position(|bone| !bone.bind.is_finite()) {

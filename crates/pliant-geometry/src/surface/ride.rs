@@ -39,7 +39,8 @@ impl Riders {
         let tie = |&point: &[f32; 3]| {
             let point = Vec3::from(point);
             let distance_squared = |face: u32| faces[face as usize].1.closest_point(point).0.distance_squared(point);
-            let (face, _) = tree.nearest(point, f32::INFINITY, distance_squared).ok_or(MeshError::Empty("triangles"))?;
+            let (face, _) =
+                tree.nearest(point, f32::INFINITY, distance_squared).ok_or(MeshError::Empty("triangles"))?;
             let (corners, face @ Triangle([a, b, c])) = faces[face as usize];
             let (nearest, flat) = (Vec3::from(face.closest_point(point).1), face.normal());
             let smooth = mix(corners.map(|vertex| normals[vertex as usize]), nearest).normalize_or_zero();
@@ -57,8 +58,10 @@ impl Riders {
     pub fn positions(&self, position: impl Fn(u32) -> Vec3, normals: &[Vec3]) -> impl ExactSizeIterator<Item = Vec3> {
         self.0.iter().map(move |rider| {
             let corners = rider.corners.map(&position);
-            let smooth = |weights| mix(rider.corners.map(|vertex| normals[vertex as usize]), weights).normalize_or_zero();
-            mix(corners, rider.weights) + rider.normal_weights.map_or_else(|| Triangle(corners).normal(), smooth) * rider.height
+            let smooth =
+                |weights| mix(rider.corners.map(|vertex| normals[vertex as usize]), weights).normalize_or_zero();
+            mix(corners, rider.weights)
+                + rider.normal_weights.map_or_else(|| Triangle(corners).normal(), smooth) * rider.height
         })
     }
 }

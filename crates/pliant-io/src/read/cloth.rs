@@ -1,13 +1,15 @@
 //! `[[cloth]]`
 
 use pliant::glam::Vec3;
-use pliant::{Cloth, Collision, Fabric, Pose, ShellMaterial, Stiffness};
+use pliant::{Cloth, Collision, Fabric, Garment, RenderMesh, ShellMaterial, Stiffness};
 
 use super::deformable::place;
+use super::meshes::MeshSource;
 use super::selection::Vertices;
+use super::wear::{self, Wearer};
 use super::{Loader, common, fabric};
 use crate::document::{Read, Table, Unbounded, Value};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::names::{Actor, Handle};
 
 /// Of FEM cloth, in Pa: soft rubber.
@@ -20,17 +22,27 @@ enum Model {
 }
 
 pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
-    table.refuse(&["parent", "max_distance", "backstop", "inertia"], Fault::Unsupported("cloth with a parent"))?;
-    let pose = common::pose(table, Pose::IDENTITY)?;
-    let fabric = fabric::read(loader, table, pose)?;
+    let wearer = Wearer::read(loader, table)?.map(|wearer| wearer.with_object(table)).transpose()?;
+    let pose = Wearer::pose(wearer.as_ref(), table)?;
+    let fabric = fabric::read(loader, table, pose, wearer.as_ref())?;
+    let (mesh, scale) = (fabric.mesh(), Vec3::splat(Wearer::growth(wearer.as_ref()).recip()));
+    let vertices = Vertices { positions: mesh.positions(), colors: mesh.colors(), scale, pose };
+    let outfit =
+        wearer.as_ref().map(|wearer| wearer.outfit(loader, table, Garment::cloth(&fabric), vertices)).transpose()?;
+    let surface = table
+        .value("surface")
+        .map(|file| render_mesh(loader, &file, &fabric, Wearer::scale(wearer.as_ref(), table)?))
+        .transpose()?;
 
     let mut cloth = place!(Cloth, Cloth::new(&fabric), pose, loader, table);
     cloth = match table.get("model")?.unwrap_or(Model::Fabric) {
         Model::Fabric => fabric_model(table, cloth)?,
         Model::Fem => fem_model(table, cloth)?,
     };
-    cloth = loads(loader, table, cloth, &fabric, pose)?;
-    cloth = table.set("area_density", cloth, Cloth::area_density)?;
+    cloth = loads(loader, table, cloth, vertices)?;
+    if let Some(value) = table.value("area_density") {
+        cloth = cloth.area_density(wear::paint(loader, &value, Cloth::AREA_DENSITY, vertices)?);
+    }
     cloth = table.set("thickness", cloth, Cloth::thickness)?;
     cloth = table.set("tethers", cloth, Cloth::tethers)?;
     cloth = table.set("drag", cloth, Cloth::drag)?;
@@ -39,9 +51,12 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
     cloth = table.set("collision", cloth, Cloth::collision)?;
     cloth = table.set("self_collision", cloth, Cloth::self_collision)?;
     let colors = common::colors(table)?;
+    let cap = table.get("max_substeps")?;
     table.finish()?;
 
     let id = table.check(loader.scene.world.add(cloth))?;
+    table.check(wear::dress(&mut loader.scene.world, id.into(), outfit, cap))?;
+    loader.scene.render_meshes.extend(surface.map(|surface| (id, surface)));
     loader.add_actor(Actor { name: name.to_owned(), handle: Handle::Cloth(id), colors }, table);
     Ok(())
 }
@@ -68,11 +83,22 @@ fn fem_model(table: &Table, cloth: Cloth) -> Result<Cloth> {
     Ok(cloth.shell(table.set("bending_modulus", material, ShellMaterial::bending_modulus)?))
 }
 
+/// `surface`: a file, or `{ mesh, object }`.
+fn render_mesh(loader: &mut Loader, value: &Value, fabric: &Fabric, scale: Vec3) -> Result<RenderMesh> {
+    let source = if value.is_table() {
+        let table: Table = value.read()?;
+        let source = MeshSource::read(&table, &table.require("mesh")?)?;
+        table.finish().map(|()| source)?
+    } else {
+        MeshSource::whole(value)?
+    };
+    let mesh = value.check(value.check(loader.meshes.get(&source))?.scaled(scale))?;
+    value.check(RenderMesh::new(fabric, mesh))
+}
+
 /// `load`: one, or a list.
-fn loads(loader: &mut Loader, table: &Table, mut cloth: Cloth, fabric: &Fabric, pose: Pose) -> Result<Cloth> {
+fn loads(loader: &mut Loader, table: &Table, mut cloth: Cloth, vertices: Vertices) -> Result<Cloth> {
     let Some(loads) = table.value("load") else { return Ok(cloth) };
-    let mesh = fabric.mesh();
-    let vertices = Vertices { positions: mesh.positions(), colors: mesh.colors(), scale: Vec3::ONE, pose };
     for load in loads.one_or_many()? {
         let load: Table = load.read()?;
         cloth = cloth.load(loader.select(&load.require("vertices")?, vertices)?, load.require("mass")?);

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use pliant::glam::{Quat, Vec3};
 use pliant::{CookOptions, Fabric, FabricError, Pose, SurfaceMesh, math};
 
+use super::Loader;
 use super::meshes::MeshSource;
 use super::selection::Vertices;
-use super::{Loader, common};
+use super::wear::Wearer;
 use crate::document::{Table, Value};
 use crate::error::{Fault, Result};
 
@@ -32,6 +33,8 @@ struct Recipe {
 #[derive(PartialEq, Eq, Hash)]
 enum Source {
     Mesh(MeshSource),
+    /// An object of its parent's file.
+    Part((usize, usize)),
     Grid([u32; 2], [u32; 2]),
     Tube(Vec<[u32; 2]>, [u32; 2]),
     Cooked(PathBuf),
@@ -46,10 +49,17 @@ enum Stock {
 }
 
 /// The fabric of a cloth that starts at `pose`, with its scale baked in.
-pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose) -> Result<Fabric> {
-    let (source, stock, origin) = open(loader, table)?;
-    let (mesh, scale) = (stock.mesh(), common::scale(table)?);
-    let vertices = Vertices { positions: mesh.positions(), colors: mesh.colors(), scale, pose };
+pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose, wearer: Option<&Wearer>) -> Result<Fabric> {
+    let (source, stock, origin) = match wearer.and_then(Wearer::part) {
+        Some((part, key)) => {
+            loader.admit_vertices(part.weights.len() as u64, table)?;
+            (Source::Part(key), Stock::Mesh(part.mesh.clone().into()), table.require("object")?)
+        }
+        None => open(loader, table)?,
+    };
+    let (mesh, scale) = (stock.mesh(), Wearer::scale(wearer, table)?);
+    let vertices =
+        Vertices { positions: mesh.positions(), colors: mesh.colors(), scale: scale / Wearer::growth(wearer), pose };
     let pins = table.value("pin").map(|pin| loader.select(&pin, vertices)).transpose()?;
     let (scale_bits, rotation) = (scale.to_array().map(f32::to_bits), pose.rotation.to_array().map(f32::to_bits));
     let recipe = Recipe { source, scale: scale_bits, rotation, pins };
@@ -59,7 +69,7 @@ pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose) -> Result<Fab
 
     let down = local_down(loader.scene.world.gravity(), pose.rotation);
     let fabric = origin.check(stock.cook(scale, down, recipe.pins.as_deref()))?;
-    loader.warn_of_units(vertices, table);
+    loader.warn_of_units(Vertices { scale, ..vertices }, table);
     if let (Some(_), loose @ [first, ..]) = (fabric.pins().next(), fabric.unpinned_pieces().as_slice()) {
         let advice = format!(
             "the piece with vertex {first} has no pin, and will fall ({} in all); pin it, or close its seam",

@@ -2,6 +2,7 @@
 
 mod action;
 mod attachment;
+mod character;
 mod cloth;
 mod common;
 mod deformable;
@@ -17,15 +18,17 @@ mod selection;
 mod shape;
 mod soft_body;
 mod soft_mesh;
+mod wear;
 mod world;
 
 use std::collections::BTreeMap;
 
-use pliant::{ActorId, MaterialId};
+use pliant::{ActorId, Garment, MaterialId};
 
 use crate::document::{Document, Table, Value};
-use crate::error::{Fault, Place, Result, Warning};
+use crate::error::{Place, Result, Warning};
 use crate::{Actor, Scene};
+use character::Casts;
 use fabric::Fabrics;
 use meshes::Meshes;
 use soft_mesh::SoftMeshes;
@@ -37,6 +40,8 @@ struct Loader<'a> {
     meshes: Meshes,
     fabrics: Fabrics,
     soft_meshes: SoftMeshes,
+    casts: Casts,
+    garments: Vec<Garment>,
     /// Of all deformables so far.
     vertices: u64,
     /// Where each of the scene's actors is written.
@@ -51,6 +56,7 @@ type AddEntry = for<'a> fn(&mut Loader<'a>, &str, &Table<'a>) -> Result<()>;
 /// The lists of named entries, each after those that it may refer to.
 const LISTS: &[(&str, AddEntry)] = &[
     ("rigid_body", rigid_body::add),
+    ("character", character::add),
     ("cloth", cloth::add),
     ("soft_body", soft_body::add),
     ("joint", joint::add),
@@ -63,7 +69,6 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
     let (settings, materials) = (root.get("world")?, root.get("material")?);
     let lists = LISTS.iter().map(|&(kind, add)| Ok((kind, add, entries(&root, kind)?))).collect::<Result<Vec<_>>>()?;
     let actions = entries(&root, "action")?;
-    root.refuse(&["character"], Fault::Unsupported("characters"))?;
     root.finish()?;
 
     let mut loader = Loader {
@@ -72,10 +77,13 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
         meshes: Meshes::default(),
         fabrics: Fabrics::default(),
         soft_meshes: SoftMeshes::default(),
+        casts: Casts::default(),
+        garments: Vec::new(),
         vertices: 0,
         actor_tables: Vec::new(),
         one_way: Vec::new(),
     };
+    loader.casts.claim_objects(&entries(&root, "cloth")?);
     settings.map_or(Ok(()), |table| world::configure(&mut loader.scene, &table))?;
     materials.map_or(Ok(()), |table| material::add_all(&mut loader, &table))?;
     for (kind, add, tables) in lists {

@@ -1,23 +1,26 @@
 //! `[[soft_body]]`
 
 use pliant::glam::Vec3;
-use pliant::{Law, Pose, SoftBody};
+use pliant::{Garment, Law, Pose, SoftBody};
 
 use super::deformable::place;
 use super::selection::Vertices;
+use super::wear::{self, Wearer};
 use super::{Loader, common, soft_mesh};
 use crate::document::{Read, Table, Value};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::names::{Actor, Handle};
 
 /// Above this Poisson ratio linear tetrahedra lock: they can hardly keep their volume and still bend.
 const LOCKING_RATIO: f32 = 0.495;
 
 pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
-    table.refuse(&["parent"], Fault::Unsupported("soft bodies with a parent"))?;
+    let wearer = Wearer::read(loader, table)?;
     let pose = common::pose(table, Pose::IDENTITY)?;
-    let mesh = soft_mesh::read(loader, table)?;
-    let vertices = Vertices { positions: mesh.simulation_mesh().positions(), colors: None, scale: Vec3::ONE, pose };
+    let mesh = soft_mesh::read(loader, table, Wearer::scale(wearer.as_ref(), table)?)?;
+    let scale = Vec3::splat(Wearer::growth(wearer.as_ref()).recip());
+    let vertices = Vertices { positions: mesh.simulation_mesh().positions(), colors: None, scale, pose };
+    let outfit = wearer.map(|wearer| wearer.outfit(loader, table, Garment::soft_body(&mesh), vertices)).transpose()?;
 
     let mut body = place!(SoftBody, SoftBody::new(&mesh), pose, loader, table);
     if let Some(pin) = table.value("pin") {
@@ -31,9 +34,11 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
     body = table.set("skin", body, SoftBody::skin)?;
     body = table.set("self_collision", body, SoftBody::self_collision)?;
     let colors = common::colors(table)?;
+    let cap = table.get("max_substeps")?;
     table.finish()?;
 
     let id = table.check(loader.scene.world.add(body))?;
+    table.check(wear::dress(&mut loader.scene.world, id.into(), outfit, cap))?;
     if let Some(ratio) =
         table.value("poisson_ratio").filter(|ratio| ratio.read().is_ok_and(|ratio: f32| ratio > LOCKING_RATIO))
     {

@@ -7,9 +7,9 @@ use pliant::glam::Vec3;
 use pliant::{Pose, SoftMesh, SurfaceMesh, TetMesh};
 use pliant_mesh::{SurfaceFormat, read_tets};
 
+use super::Loader;
 use super::meshes::MeshSource;
 use super::selection::Vertices;
-use super::{Loader, common};
 use crate::document::{Table, Value};
 use crate::error::Result;
 
@@ -44,9 +44,9 @@ enum Outside {
 }
 
 /// The mesh of a soft body, with its scale baked in.
-pub(super) fn read(loader: &mut Loader, table: &Table) -> Result<SoftMesh> {
+pub(super) fn read(loader: &mut Loader, table: &Table, scale: Vec3) -> Result<SoftMesh> {
     let (key, value) = table.one_of(&["mesh", "box", "tube"])?;
-    let (scale, collision, surface) = (common::scale(table)?, table.value("collision_mesh"), table.value("surface"));
+    let (collision, surface) = (table.value("collision_mesh"), table.value("surface"));
     let recipe = Recipe {
         simulation: Source::read(table, key, &value)?,
         collision: collision.as_ref().map(Source::read_collision).transpose()?,

@@ -1,9 +1,9 @@
 //! What a trace says of each kind of actor.
 
-use pliant::{BodyKind, Error, World};
+use pliant::{BodyKind, Capsule, Error};
 use serde::Serialize;
 
-use crate::Handle;
+use crate::{Handle, Scene};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -20,6 +20,14 @@ pub(super) enum State {
         positions: Vec<[f64; 3]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         triangles: Option<Vec<[u32; 3]>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        surface: Option<Vec<[f64; 3]>>,
+    },
+    Character {
+        position: [f64; 3],
+        rotation: [f64; 4],
+        positions: Vec<[f64; 3]>,
+        capsules: Vec<([f64; 3], [f64; 3], f64, f64)>,
     },
     SoftBody {
         positions: Vec<[f64; 3]>,
@@ -34,7 +42,8 @@ pub(super) enum State {
 
 impl State {
     /// It fails if the actor has been removed.
-    pub fn of(world: &World, handle: Handle, is_first: bool) -> Result<Self, Error> {
+    pub fn of(scene: &Scene, handle: Handle, is_first: bool) -> Result<Self, Error> {
+        let world = scene.world();
         Ok(match handle {
             Handle::Body(id) => {
                 let body = world.body(id)?;
@@ -51,6 +60,18 @@ impl State {
                 Self::Cloth {
                     positions: cloth.positions().map(Into::into).collect(),
                     triangles: is_first.then(|| cloth.fabric().triangles_by_vertex().collect()),
+                    surface: scene.render_mesh(id).map(|mesh| mesh.positions().map(Into::into).collect()),
+                }
+            }
+            Handle::Character(id) => {
+                let character = world.character(id)?;
+                let plain =
+                    |Capsule { ends: [a, b], radii, .. }| (a.into(), b.into(), radii[0].into(), radii[1].into());
+                Self::Character {
+                    position: character.pose().translation.into(),
+                    rotation: character.pose().rotation.as_dquat().into(),
+                    positions: character.positions().map(Into::into).collect(),
+                    capsules: character.capsules().map(plain).collect(),
                 }
             }
             Handle::SoftBody(id) => {

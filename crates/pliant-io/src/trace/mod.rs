@@ -107,7 +107,7 @@ impl Trace {
     pub fn write_line(&mut self, scene: &Scene, mut out: impl Write) -> io::Result<()> {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         let names = |pair: Pair| pair.map(|number| scene.actors()[number].name.as_str());
-        let state = |actor: &crate::Actor| actor::State::of(scene.world(), actor.handle, is_first).ok();
+        let state = |actor: &crate::Actor| actor::State::of(scene, actor.handle, is_first).ok();
         let event = |(r#type, pair, id): (_, _, Option<_>)| Event {
             r#type,
             actors: names(pair),

@@ -12,8 +12,8 @@ mod skins;
 
 use std::path::Path;
 
-use crate::{Error, Model};
 use crate::draft::Draft;
+use crate::{Error, Model};
 use document::Document;
 
 /// `folder` is where buffers in other files are looked for.

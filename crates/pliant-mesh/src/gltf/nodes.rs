@@ -5,8 +5,8 @@ use pliant_geometry::glam::{DAffine3, DQuat, DVec3};
 
 use super::document::{Json, item};
 use crate::Fault;
-use crate::model::{self, Transform};
 use crate::draft::unknown;
+use crate::model::{self, Transform};
 
 /// A mesh, and its transform to the file's world.
 pub(super) struct Instance<'a> {
@@ -70,7 +70,11 @@ fn walk<'a>(json: &'a Json, roots: &[usize], object: Option<&str>) -> Result<Vec
         if let Some(mesh) = node.mesh {
             let mesh = item(&json.meshes, mesh.value(), "mesh")?;
             // The format has a skinned mesh placed by its joints alone, so it is read in its bind pose.
-            let instance = Instance { node: Some(index), mesh, transform: if node.skin.is_some() { DAffine3::IDENTITY } else { world } };
+            let instance = Instance {
+                node: Some(index),
+                mesh,
+                transform: if node.skin.is_some() { DAffine3::IDENTITY } else { world },
+            };
             if in_group || named {
                 by_node.push(instance);
             } else if mesh.name.as_deref() == object {

@@ -13,7 +13,11 @@ use crate::Fault;
 use crate::draft::Draft;
 
 /// Gives the primitives that brought vertices, and how many each.
-pub(super) fn append<'a>(draft: &mut Draft, document: &Document, instance: &Instance<'a>) -> Result<Vec<(&'a Primitive, usize)>, Fault> {
+pub(super) fn append<'a>(
+    draft: &mut Draft,
+    document: &Document,
+    instance: &Instance<'a>,
+) -> Result<Vec<(&'a Primitive, usize)>, Fault> {
     // Primitives that differ only in material often share one array of vertices, which then counts once.
     let (mut first_vertices, mut sources) = (HashMap::new(), Vec::new());
     for primitive in &instance.mesh.primitives {
@@ -34,9 +38,9 @@ pub(super) fn append<'a>(draft: &mut Draft, document: &Document, instance: &Inst
         draft.check_room(count, 3 * triangles.len())?;
 
         let first = *first_vertices.entry(positions.value()).or_insert_with(|| {
-sources.push((primitive, count));
-vertices.add_to(draft)
-});
+            sources.push((primitive, count));
+            vertices.add_to(draft)
+        });
         let mirrored = instance.transform.matrix3.determinant() < 0.0;
         for [a, b, c] in triangles {
             for vertex in if mirrored { [a, c, b] } else { [a, b, c] } {

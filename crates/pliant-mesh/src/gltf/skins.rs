@@ -115,7 +115,8 @@ impl Rig<'_> {
     fn weights(&self, primitive: &Primitive, joints: &[u32], count: usize) -> Result<Vec<Weights>, Fault> {
         let mut sets = Vec::new();
         for set in 0..Weights::MAX_BONES as u32 {
-            let found = [Semantic::Joints(set), Semantic::Weights(set)].map(|kind| primitive::attribute(primitive, kind));
+            let found =
+                [Semantic::Joints(set), Semantic::Weights(set)].map(|kind| primitive::attribute(primitive, kind));
             let [Some(bones), Some(weights)] = found else { break };
             sets.push([self.document.floats::<4>(bones, 4)?, self.document.floats(weights, 4)?]);
         }

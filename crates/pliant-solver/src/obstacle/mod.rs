@@ -4,8 +4,8 @@
 //! against the few obstacles near the deformable, in every substep, and nothing can be missed.
 
 mod contact;
-mod form;
 mod exempt;
+mod form;
 mod primitive;
 
 use glam::{Quat, Vec3};

@@ -18,7 +18,12 @@ pub(super) enum Primitive {
     },
     Plane,
     /// A capsule whose radius is `radius` in the middle, and grows by `slope` along y. `lean` is `slope / √(1 - slope²)`.
-    Tapered { radius: f32, half_length: f32, slope: f32, lean: f32 },
+    Tapered {
+        radius: f32,
+        half_length: f32,
+        slope: f32,
+        lean: f32,
+    },
     /// Its distance is that to the furthest face's plane, which is too short off an edge, and so always safe.
     Hull(Arc<ConvexHull>),
 }

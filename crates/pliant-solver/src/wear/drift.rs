@@ -48,7 +48,8 @@ fn apply_lanes<L: Lanes>(drift: &Drift, positions: &[Row], velocities: &mut [Row
     let by_position = Mat3::<L>::splat(drift.by_position.to_cols_array_2d());
     for (positions, velocities) in positions.as_chunks().0.iter().zip(velocities.as_chunks_mut().0) {
         for part in L::parts() {
-            let ((position, inverse_mass), velocity) = (Rows::load(positions, part).columns(), Rows::load(velocities, part));
+            let ((position, inverse_mass), velocity) =
+                (Rows::load(positions, part).columns(), Rows::load(velocities, part));
             let change = by_velocity * velocity.xyz() + by_position * position + Vec3::splat(drift.constant);
             (velocity + Rows::from_columns(change.keep(inverse_mass.gt(L::zero())), L::zero())).store(velocities, part);
         }

@@ -41,7 +41,8 @@ fn limit_lanes<L: Lanes>(posture: &Posture, first: usize, positions: &[Row], vel
                 let (height, square) = (offset.dot(normal), normal.length_squared());
                 let sunk = height.lt(zero) & (height * height).gt(backstop * backstop * square) & square.gt(zero);
                 if sunk.any() {
-                    offset = Vec3::select(sunk, offset - normal * ((height + backstop * square.sqrt()) / square), offset);
+                    offset =
+                        Vec3::select(sunk, offset - normal * ((height + backstop * square.sqrt()) / square), offset);
                     changed = changed | sunk;
                 }
             }

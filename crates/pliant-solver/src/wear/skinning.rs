@@ -54,8 +54,10 @@ kernel!(fn place = place_lanes(posture: &Posture<'_>, positions: &mut [Row]));
 fn place_lanes<L: Lanes>(posture: &Posture, positions: &mut [Row]) {
     for (block, (limits, rows)) in posture.binding.blocks.iter().zip(positions.as_chunks_mut().0).enumerate() {
         for part in L::parts() {
-            let (present, (old, fourth)) = (L::load(&limits.present, part).gt(L::zero()), Rows::load(rows, part).columns());
-            Rows::from_columns(Vec3::select(present, posture.skin::<L, false>(block, part), old), fourth).store(rows, part);
+            let (present, (old, fourth)) =
+                (L::load(&limits.present, part).gt(L::zero()), Rows::load(rows, part).columns());
+            Rows::from_columns(Vec3::select(present, posture.skin::<L, false>(block, part), old), fourth)
+                .store(rows, part);
         }
     }
 }
@@ -67,7 +69,8 @@ fn follow_lanes<L: Lanes>([before, now]: [&Posture; 2], dt: f32, positions: &mut
     let rows = positions.as_chunks_mut().0.iter_mut().zip(velocities.as_chunks_mut().0);
     for (block, (limits, (positions, velocities))) in now.binding.blocks.iter().zip(rows).enumerate() {
         for part in L::parts() {
-            let (present, (old, fourth)) = (L::load(&limits.present, part).gt(L::zero()), Rows::load(positions, part).columns());
+            let (present, (old, fourth)) =
+                (L::load(&limits.present, part).gt(L::zero()), Rows::load(positions, part).columns());
             let (start, end) = (before.skin::<L, false>(block, part), now.skin::<L, false>(block, part));
             Rows::from_columns(Vec3::select(present, end, old), fourth).store(positions, part);
             Rows::from_columns((end - start) * (1.0 / dt), L::zero()).store(velocities, part);
@@ -88,7 +91,8 @@ fn blend_lanes<L: Lanes>(posture: &Posture, share: f32, positions: &mut [Row], h
             let mut taken = Vec3::zero();
             if fades.any() {
                 taken = ((simulated - posture.skin::<L, false>(block, part)) * (L::splat(1.0) - shown)).keep(fades);
-                Rows::from_columns(Vec3::select(fades, simulated - taken, simulated), inverse_mass).store(positions, part);
+                Rows::from_columns(Vec3::select(fades, simulated - taken, simulated), inverse_mass)
+                    .store(positions, part);
             }
             Rows::from_columns(taken, L::zero()).store(hidden, part);
         }

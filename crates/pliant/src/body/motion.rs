@@ -26,7 +26,7 @@ const SPIN_PHASE: f32 = 0.25;
 /// Works out where each awake body is heading, and gives the broad phase its swept bounds.
 pub(crate) fn predict_bounds(context: &Context) {
     let (frame, gravity) = (context.read::<Frame>(), context.read::<Settings>().gravity);
-    let Actors { ecs, colliders, activity } = context.write();
+    let Actors { ecs, colliders, activity, .. } = context.write();
     for &id in activity.awake() {
         let Ok((body, actor)) = ecs.query_one_mut::<(&mut Body, &Actor)>(id.0) else { continue };
         body.steer(frame);
@@ -40,7 +40,7 @@ pub(crate) fn predict_bounds(context: &Context) {
 pub(crate) fn write_back(context: &Context) {
     let (frame, islands) = (context.read::<Frame>(), context.read::<Islands>());
     let (pairs, materials, joints) = (context.read(), context.read(), context.read());
-    let Actors { ecs, colliders, activity } = context.write();
+    let Actors { ecs, colliders, activity, .. } = context.write();
     for index in 0..activity.awake().len() {
         let id = activity.awake()[index];
         let Ok((body, actor)) = ecs.query_one_mut::<(&mut Body, &Actor)>(id.0) else { continue };

@@ -5,7 +5,7 @@ use pliant_solver::cloth::{Airflow, ClothSolver};
 use super::{Collision, Exposure, Plate, Scratch, ShellMaterial, Textile, check_coefficient, check_stiffness};
 use crate::deformable::{Interior, Matter, Placement, placement_setters};
 use crate::error::Result;
-use crate::{Addable, ClothId, Error, Fabric, Shape, Stiffness, World, check};
+use crate::{Addable, ClothId, Error, Fabric, Paint, Shape, Stiffness, World, check};
 
 /// A cloth to add to a world: a fabric, where it starts, and what it is made of. It starts as light cotton.
 ///
@@ -27,7 +27,7 @@ use crate::{Addable, ClothId, Error, Fabric, Shape, Stiffness, World, check};
 pub struct Cloth {
     fabric: Fabric,
     placement: Placement,
-    area_density: f32,
+    area_density: Paint,
     loads: Vec<(u32, f32)>,
     thickness: f32,
     stiffness: Stiffness,
@@ -39,12 +39,15 @@ pub struct Cloth {
 }
 
 impl Cloth {
+    /// The area density that a cloth has at first, in kg/m².
+    pub const AREA_DENSITY: f32 = 0.2;
+
     /// A cloth of `fabric`, with its pins. Any number of cloths share one fabric.
     pub fn new(fabric: &Fabric) -> Self {
         Self {
             fabric: fabric.clone(),
             placement: Placement::default(),
-            area_density: 0.2,
+            area_density: Self::AREA_DENSITY.into(),
             loads: Vec::new(),
             thickness: 0.002,
             stiffness: Stiffness::COTTON,
@@ -58,9 +61,9 @@ impl Cloth {
 
     placement_setters!();
 
-    /// In kg/m²; 0.2 at first. Silk has about 0.05, denim 0.4 and leather 1.
-    pub fn area_density(self, area_density: f32) -> Self {
-        Self { area_density, ..self }
+    /// In kg/m²; 0.2 at first. Silk has about 0.05, denim 0.4 and leather 1. It can be a [`Paint`].
+    pub fn area_density(self, area_density: impl Into<Paint>) -> Self {
+        Self { area_density: area_density.into(), ..self }
     }
 
     /// Adds `mass` kg to each of these vertices, such as weights sewn into a hem.
@@ -137,7 +140,9 @@ impl Cloth {
     }
 
     fn masses(&self) -> Result<Vec<f32>> {
-        let mut masses: Vec<f32> = self.fabric.masses(check::positive("area density", self.area_density)?).collect();
+        let densities = self.area_density.values(self.fabric.mesh().positions(), self.fabric.mesh().colors())?;
+        densities.iter().try_for_each(|&density| check::positive("area density", density).map(drop))?;
+        let mut masses: Vec<f32> = self.fabric.masses_by(|vertex| densities[vertex as usize]).collect();
         let particles = self.fabric.particle_of();
         for &(vertex, mass) in &self.loads {
             let particle =

@@ -2,6 +2,7 @@
 
 mod builder;
 mod fabrics;
+mod render;
 mod shell;
 mod view;
 
@@ -12,6 +13,7 @@ use pliant_solver::cloth::{Air, Airflow, ClothLayout, ClothSolver};
 use pliant_solver::{Cpu, ParticlesMut, Substep};
 
 pub use self::builder::Cloth;
+pub use self::render::RenderMesh;
 use self::shell::Plate;
 pub use self::shell::ShellMaterial;
 pub use self::view::{ClothMut, ClothRef};

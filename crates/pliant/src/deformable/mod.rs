@@ -22,10 +22,12 @@ pub(crate) use self::obstacles::report_touches;
 pub(crate) use self::trigger::test_triggers;
 pub use self::view::{DeformableMut, DeformableRef, Space};
 use crate::actor::{Actor, component};
+use crate::character::Nearby;
 use crate::collider::{Collider, ColliderId};
 use crate::contact::Boundary;
 use crate::error::Result;
 use crate::hash::Digest;
+use crate::wear::Wear;
 use crate::{ActorId, Actors, Attributes, Error, FilterData, FilterObject, MaterialId, Pose, World, check};
 
 /// The lightest and the heaviest particle, in kg. Products of two inverse masses stay normal `f32`s.
@@ -62,6 +64,10 @@ pub(crate) struct Deformable {
     pub spans: Spans,
     pub boundary: Boundary,
     pub obstacles: Obstacles,
+    pub nearby: Nearby,
+    /// How its parent wears it, if it has one.
+    pub wear: Option<Box<Wear>>,
+    pub max_substeps: u32,
     /// For each of the obstacles, its pair's place among the active ones.
     obstacle_pairs: Vec<usize>,
     /// Whether every solve of the last frame met its tolerance.
@@ -231,6 +237,9 @@ impl Placement {
             skin,
             boundary,
             obstacles: Obstacles::default(),
+            nearby: Nearby::default(),
+            wear: None,
+            max_substeps: u32::MAX,
             obstacle_pairs: Vec::new(),
             converged: true,
             damping,
@@ -308,6 +317,8 @@ impl Deformable {
             digest.numbers(&[particle]).vectors(&[force]);
         }
         self.boundary.digest(digest);
+        digest.numbers(&[self.max_substeps]);
+        self.wear.iter().for_each(|wear| wear.digest(digest));
         self.interior.digest(digest);
     }
 }

@@ -24,7 +24,7 @@ const WHIP: f32 = 0.5;
 /// Aims each awake deformable's pins at their targets, and gives the broad phase its swept bounds.
 pub(crate) fn predict_bounds(context: &Context) {
     let (frame, settings) = (context.read::<Frame>(), context.read::<Settings>());
-    let Actors { ecs, colliders, activity } = context.write();
+    let Actors { ecs, colliders, activity, .. } = context.write();
     for &id in activity.awake() {
         let Ok(Home(Some(deformable))) = ecs.query_one_mut::<&mut Home>(id.0) else { continue };
         deformable.recenter();
@@ -35,7 +35,7 @@ pub(crate) fn predict_bounds(context: &Context) {
 
 /// Takes the deformables back from their islands.
 pub(crate) fn write_back(context: &Context) {
-    let (frame, Actors { ecs, colliders, activity }) = (context.read::<Frame>(), context.write());
+    let (frame, Actors { ecs, colliders, activity, .. }) = (context.read::<Frame>(), context.write());
     for island in context.write::<Islands>().as_mut_slice() {
         let held = island.is_held();
         for mut deformable in island.deformables.drain(..) {
@@ -54,7 +54,7 @@ pub(crate) fn write_back(context: &Context) {
 
 impl Deformable {
     /// Moves the origin to the middle, once the particles have left it by more than their own size.
-    fn recenter(&mut self) {
+    pub fn recenter(&mut self) {
         let (center, size) = (self.spans.positions.center(), self.spans.positions.size());
         if center.length_squared() > size.length_squared() {
             self.origin += center.as_dvec3();
@@ -65,7 +65,9 @@ impl Deformable {
 
     /// Gives each pin the steady velocity that takes it where it is told.
     fn aim_pins(&mut self, frame: &Frame) {
-        let (rows, rate) = (self.particles.rows_mut(), frame.share() / frame.dt);
+        // A parent sets new targets for each run.
+        let share = if self.wear.is_some() { 1.0 } else { frame.share() };
+        let (rows, rate) = (self.particles.rows_mut(), share / frame.dt);
         for pin in &self.pins {
             let position = Vec3::from_slice(&rows.positions[pin.particle as usize]);
             let velocity = ((pin.target - self.origin).as_vec3() - position) * rate;
@@ -102,6 +104,7 @@ impl Deformable {
     }
 
     pub fn begin_frame(&mut self, cpu: Cpu, h: f32) {
+        self.reveal();
         self.interior.begin_frame(cpu, &mut self.particles.rows_mut(), h);
     }
 
@@ -112,6 +115,7 @@ impl Deformable {
         rows.predict(cpu, libm::expf(-self.damping * h), kick);
         self.forces.iter().for_each(|&(particle, force)| rows.apply_impulse(particle, force * h));
         self.interior.predict(cpu, &mut rows, settings, kick, substep);
+        self.wear.iter_mut().for_each(|wear| wear.predict(cpu, &mut rows, substep));
     }
 
     pub fn warm_start(&mut self, h: f32) {
@@ -124,11 +128,20 @@ impl Deformable {
 
     /// For the substep that begins `time` seconds into the frame.
     pub fn meet_obstacles(&mut self, cpu: Cpu, time: f32) {
+        if let Some(wear) = self.wear.as_mut().filter(|_| self.interior.takes_obstacles()) {
+            wear.limit(cpu, &mut self.particles.rows_mut());
+        }
         self.obstacles.solve(cpu, &mut self.particles.rows_mut(), time);
     }
 
     pub fn finish_substep(&mut self, cpu: Cpu) {
-        self.interior.finish_substep(cpu, &mut self.particles.rows_mut());
+        let mut rows = self.particles.rows_mut();
+        self.interior.finish_substep(cpu, &mut rows);
+        // A stiff body's velocities are final only now.
+        if let Some(wear) = self.wear.as_mut().filter(|_| !self.interior.takes_obstacles()) {
+            wear.limit(cpu, &mut rows);
+            self.interior.carry_riders(&mut rows);
+        }
     }
 
     pub fn integrate(&mut self, cpu: Cpu, h: f32) {
@@ -144,6 +157,7 @@ impl Deformable {
             }
         }
         self.interior.end_frame(cpu, self.particles.rows(), settings, frame.dt);
+        self.conceal(cpu.simd);
         let before = std::mem::replace(&mut self.spans, self.particles.spans(cpu.simd));
         self.converged = (frame.is_first() || self.converged) && self.interior.converged() && self.spans.finite;
         if !self.spans.finite {
@@ -174,6 +188,7 @@ impl Deformable {
     pub fn forget(&mut self) {
         self.interior.forget();
         self.obstacles.forget();
+        self.wear.iter_mut().for_each(|wear| wear.forget());
         self.boundary.forget();
     }
 

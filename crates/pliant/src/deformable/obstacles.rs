@@ -45,6 +45,15 @@ impl Deformable {
         Some(math::min(speed / (PASSING_DISTANCE * size), GREATEST_PASSING_RATE))
     }
 
+    /// Takes the characters' colliders as obstacles, after those of its pairs. Gives the substeps a second that they call for.
+    pub fn add_nearby(&mut self) -> f32 {
+        if !self.interior.takes_obstacles() {
+            return 0.0;
+        }
+        self.obstacles.near.extend_from_slice(&self.nearby.obstacles);
+        self.nearby.rate
+    }
+
     /// Lists the particles that lie on `solid`. `side` is this deformable's in the pair.
     fn list_points(&self, solid: &Solid, side: usize, h: f32, points: &mut Vec<ContactPoint>) {
         for (particle, push) in self.obstacles.pushes() {

@@ -18,10 +18,22 @@ use crate::{ActorId, Actors, Error, Pose, World, WorldAabb, check};
 pub enum Space {
     /// The world's. Far from its origin, `f32` is coarse.
     World,
-    /// The one in which the actor was placed, so that its untouched mesh comes out as it went in.
+    /// The one in which the actor was placed, so that its untouched mesh comes out as it went in. It moves with a parent.
     Local,
     /// Any other, such as a camera's or a wearer's.
     Frame(Pose),
+}
+
+impl Space {
+    /// `points`, which are offsets from `origin`, as seen from here. `local` is the actor's own frame.
+    pub(crate) fn input(self, local: Pose, origin: DVec3, points: &[Row]) -> Result<ShadingInput<'_>> {
+        let frame = match self {
+            Self::World => Pose::IDENTITY,
+            Self::Local => local,
+            Self::Frame(pose) => check::pose(pose)?,
+        };
+        Ok(ShadingInput::new(points).rotation(frame.rotation.conjugate()).offset(frame.inverse_transform_point(origin)))
+    }
 }
 
 impl Deformable {
@@ -37,14 +49,7 @@ impl Deformable {
 
     /// `points`, which are offsets from the origin, as seen from `space`.
     pub fn seen_from<'a>(&self, space: Space, points: &'a [Row]) -> Result<ShadingInput<'a>> {
-        let frame = match space {
-            Space::World => Pose::IDENTITY,
-            Space::Local => self.frame,
-            Space::Frame(pose) => check::pose(pose)?,
-        };
-        Ok(ShadingInput::new(points)
-            .rotation(frame.rotation.conjugate())
-            .offset(frame.inverse_transform_point(self.origin)))
+        space.input(self.frame, self.origin, points)
     }
 
     fn mean_by_mass(&self, rows: &[Row]) -> DVec3 {
@@ -266,7 +271,7 @@ impl Actors {
     pub fn deformable_mut(&mut self, id: impl Into<ActorId>) -> Result<DeformableMut<'_>> {
         let id = id.into();
         self.deformable_ref(id)?;
-        let Self { ecs, colliders, activity } = self;
+        let Self { ecs, colliders, activity, .. } = self;
         let deformable = crate::actor::component::<Home>(ecs, id).0.as_deref_mut().ok_or(Error::BeingSolved(id))?;
         Ok(DeformableMut { deformable, activity, colliders })
     }

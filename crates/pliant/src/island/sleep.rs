@@ -31,7 +31,7 @@ pub(crate) fn wake_touched(context: &Context) {
 }
 
 fn spread_waking(
-    Actors { ecs, colliders, activity }: &mut Actors,
+    Actors { ecs, colliders, activity, .. }: &mut Actors,
     pairs: &mut Pairs,
     joints: &Joints,
     attachments: &Attachments,

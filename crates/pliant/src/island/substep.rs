@@ -26,7 +26,7 @@ impl Island {
         let (frame, pairs) = (round.read::<Frame>(), &round.read::<Pairs>().active);
         self.wish_for_bodies(frame.dt);
         self.gather_obstacles(round.read(), round.read(), frame.dt);
-        self.substeps = frame.substeps(round.read(), self.rate);
+        self.substeps = frame.substeps(round.read(), self.rate).min(self.max_substeps());
         self.h = frame.dt / self.substeps as f32;
         self.bodies.prepare(self.h);
         self.prepare_attachments(round.read(), round.read(), frame);
@@ -41,6 +41,12 @@ impl Island {
         });
         let (joints, actors) = (round.read::<Joints>(), round.read::<Actors>());
         self.joints.prepare(bodies, ties.iter().map(|&(id, ends)| joints[id].to_solve(actors, ends)));
+    }
+
+    /// Only deformables can be capped, and the highest cap holds for all.
+    fn max_substeps(&self) -> u32 {
+        let cap = self.deformables.iter().map(|deformable| deformable.max_substeps).max();
+        cap.filter(|_| self.deformables.len() == self.members.len()).unwrap_or(u32::MAX)
     }
 
     /// Tells each deformable of the static and kinematic shapes near it, and takes its wish for substeps.
@@ -61,7 +67,7 @@ impl Island {
             }
         }
         for index in 0..self.deformables.len() {
-            let rate = self.deformables[index].substep_rate(dt);
+            let rate = self.deformables[index].substep_rate(dt).max(self.deformables[index].add_nearby());
             self.wish(rate);
         }
     }

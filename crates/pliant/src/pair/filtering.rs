@@ -4,6 +4,7 @@ use pliant_filter::Relation;
 use pliant_schedule::Context;
 
 use super::Pairs;
+use crate::character::Figure;
 use crate::collider::{ColliderId, Colliders};
 use crate::error::Result;
 use crate::joint::Joints;
@@ -125,8 +126,13 @@ impl World {
     ///
     /// If a handle is stale.
     pub fn explain_shapes(&self, a: impl Into<ActorId>, b: impl Into<ActorId>) -> Result<Vec<Explanation>> {
-        let (first, second, colliders) =
-            (self.colliders_of(a.into())?, self.colliders_of(b.into())?, &self.actors.colliders);
+        let (a, b) = (a.into(), b.into());
+        let (first, second, colliders) = (self.colliders_of(a)?, self.colliders_of(b)?, &self.actors.colliders);
+        for (own, other) in [(a, b), (b, a)] {
+            if self.actors.get::<Figure>(own).is_ok() && !self.kind(other)?.is_deformable() {
+                return Err(crate::Error::OnlyFeltByDeformables(own));
+            }
+        }
         let explain = |ids: [ColliderId; 2]| {
             let (decision, [a, b]) = (self.pairs.decision(colliders, &self.joints, ids), ids.map(|id| &colliders[id]));
             let Decision { verdict, reason, .. } = decision;
