@@ -6,6 +6,7 @@ mod pose;
 mod search;
 mod shading;
 mod shape;
+mod skin;
 mod space;
 mod surface;
 mod tetrahedra;

@@ -40,8 +40,6 @@ fn other_mistakes_say_what_to_do() {
         ("[material]\nrestitution = 1".into(), "[material.rubber]"),
         ("[world]\nframe_rate = 0".into(), "line 2: key `world.frame_rate`"),
         ("[world]\nframes = 4e9".into(), "limit"),
-        ("[[character]]".into(), "does not support characters"),
-        ("[[action]]\nteleport = 'a'".into(), "does not support teleporting"),
         (" ".repeat(limits::SCENE_BYTES + 1), "limit"),
         (format!("a = {}", "[".repeat(100_000)), "line 1: "),
     ] {

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod bodies;
+mod characters;
 mod cloth;
 mod demos;
 mod errors;

@@ -4,7 +4,7 @@ use pliant_geometry::SurfaceMesh;
 use pliant_mesh::{Error, Reader, SurfaceFormat};
 use serde_json::Value;
 
-use crate::{gltf, obj};
+use crate::{gltf, models, obj};
 
 fn assert_sound(result: Result<SurfaceMesh, Error>) {
     match result {
@@ -49,6 +49,20 @@ fn every_wrong_number_in_a_gltf() {
             let mut damaged = whole.clone();
             *damaged.pointer_mut(&pointer).unwrap() = number.into();
             assert_sound(gltf::parse(&damaged));
+        }
+    }
+}
+
+#[test]
+fn every_wrong_number_in_a_model() {
+    let whole = models::leg();
+    for pointer in pointers_to_numbers(&whole, String::new()) {
+        for number in [0, 1, 2, 3, 4, 7, 200, 5121, u64::MAX] {
+            let mut damaged = whole.clone();
+            *damaged.pointer_mut(&pointer).unwrap() = number.into();
+            let Ok(model) = models::parse(&damaged) else { continue };
+            let (skin, joints) = (model.skin(|_, _| true).unwrap(), model.joints(Some(2), 2.0));
+            assert_eq!((skin.posed(&joints).len(), joints.len()), (skin.mesh().positions().len(), skin.bones().len()));
         }
     }
 }

@@ -2,5 +2,6 @@
 
 mod damage;
 mod gltf;
+mod models;
 mod obj;
 mod tets;

@@ -1,6 +1,7 @@
 //! The world as its users see it. Expected values come from theory.
 
 mod allocation;
+mod characters;
 mod cloth;
 mod contact;
 mod jobs;
