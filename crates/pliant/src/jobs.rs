@@ -112,6 +112,11 @@ impl World {
         self.schedule.graph.jobs()
     }
 
+    /// The step's dependencies, as the names of a job and of one that waits for it.
+    pub fn job_edges(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.schedule.graph.edges()
+    }
+
     /// Keeps a value for jobs of yours, in place of any other of its type.
     ///
     /// # Errors

@@ -9,6 +9,7 @@ mod clock;
 mod cloth;
 mod collider;
 mod contact;
+mod debug;
 mod deformable;
 mod element_filter;
 mod error;
@@ -34,6 +35,7 @@ pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, Shap
 pub use character::{BoneCollider, Capsule, Character, CharacterMut, CharacterRef, Mount};
 pub use clock::Clock;
 pub use cloth::{Cloth, ClothMut, ClothRef, Collision, RenderMesh, ShellMaterial};
+pub use debug::{DebugLine, Layer};
 pub use deformable::{DeformableMut, DeformableRef, Space, Spot};
 pub use element_filter::ElementFilter;
 pub use error::Error;

@@ -265,6 +265,11 @@ impl Actors {
 }
 
 impl World {
+    /// The typed handle of an actor, if it is a live cloth.
+    pub fn as_cloth(&self, actor: crate::ActorId) -> Option<ClothId> {
+        self.cloth(ClothId(actor)).is_ok().then_some(ClothId(actor))
+    }
+
     /// A view of a cloth.
     ///
     /// # Errors

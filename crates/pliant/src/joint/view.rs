@@ -111,6 +111,11 @@ impl World {
         Ok(JointRef { tie: self.joints.slots.get(id.0).ok_or(Error::StaleJoint(id))?, actors: &self.actors })
     }
 
+    /// Every joint's handle.
+    pub fn joint_ids(&self) -> Vec<JointId> {
+        self.joints.slots.keys().map(JointId).collect()
+    }
+
     /// A view through which to change a joint.
     ///
     /// # Errors

@@ -82,7 +82,9 @@ impl Pair {
     pub fn digest(&self, digest: &mut Digest) {
         let CombinedMaterial { static_friction, dynamic_friction, restitution, damping, .. } = self.material;
         let states = [self.verdict == Verdict::Kill, self.linked, self.touching].map(u16::from);
-        digest.numbers(&self.serials).numbers(&states).numbers(&[self.verdict.flags().bits()]);
+        // A debugger asks for points, and must not change the hash by looking.
+        let flags = self.verdict.flags().bits() & !PairFlags::CONTACT_POINTS.bits();
+        digest.numbers(&self.serials).numbers(&states).numbers(&[flags]);
         digest.numbers(&[static_friction, dynamic_friction, restitution, damping, self.touching_mass]);
         self.rigid.patches.iter().for_each(|patch| patch.digest(digest));
         self.rows.iter().for_each(|rows| digest.rows(rows));

@@ -259,6 +259,11 @@ impl Actors {
 }
 
 impl World {
+    /// The typed handle of an actor, if it is a live soft body.
+    pub fn as_soft_body(&self, actor: crate::ActorId) -> Option<SoftBodyId> {
+        self.soft_body(SoftBodyId(actor)).is_ok().then_some(SoftBodyId(actor))
+    }
+
     /// A view of a soft body.
     ///
     /// # Errors

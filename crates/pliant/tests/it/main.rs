@@ -4,6 +4,7 @@ mod allocation;
 mod characters;
 mod cloth;
 mod contact;
+mod debug;
 mod jobs;
 mod links;
 mod queries;
