@@ -98,6 +98,9 @@ pub struct RunOptions {
     /// A picture's size in pixels [default: 1280x720, and 640x360 for a .gif]
     #[arg(long, value_name = "WxH", value_parser = picture)]
     pub size: Option<Picture>,
+    /// Serve the debugger's page on this machine, wait for a browser, and run in real time [default port: any]
+    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
+    pub live: Option<u16>,
     #[arg(long, hide = true)]
     pub resume: Option<PathBuf>,
 }

@@ -53,6 +53,12 @@ impl Camera {
         Self { target: axes * target, distance: eye - target.z, axes }
     }
 
+    /// The narrowest shape of picture that still has room for `subject`.
+    pub fn least_aspect(&self, subject: &[Vec3]) -> f32 {
+        let seen = subject.iter().map(|&point| self.axes.transpose() * (point - self.eye()));
+        seen.map(|point| (point.x / point.z).abs() / (FILL * HALF_VIEW)).fold(0.0, f32::max)
+    }
+
     pub fn eye(&self) -> Vec3 {
         self.target + self.distance * self.axes.z_axis
     }

@@ -1,6 +1,6 @@
 //! Stages and frames of a scene that `pliant-io` has read.
 
-use pliant::{BodyKind, Error};
+use pliant::{BodyKind, Error, RenderMesh, World};
 use pliant_io::{Handle, Scene};
 use pliant_mesh::SurfaceFormat;
 
@@ -12,7 +12,10 @@ impl Stage {
         let mut stage = Self::new(scene.name());
         for named in scene.actors() {
             // One that has been removed keeps its place, so that stage and frames stay in step.
-            let actor = actor(scene, &named.name, named.handle).unwrap_or_else(|_| Actor::rigid(&named.name, []));
+            let actor = match render_mesh(scene, named.handle) {
+                Some(surface) => Actor::cloth(&named.name, surface.mesh()),
+                None => actor(scene.world(), &named.name, named.handle).unwrap_or_else(|_| Actor::rigid(&named.name, [])),
+            };
             let is_obj = scene.mesh_file(named.handle).and_then(SurfaceFormat::of) == Some(SurfaceFormat::Obj);
             stage.add(if is_obj { actor.uvs_upwards() } else { actor }.colors(&named.colors));
         }
@@ -23,13 +26,20 @@ impl Stage {
 impl Frame {
     /// Where a scene's actors are now.
     pub fn of(scene: &Scene) -> Self {
-        let place = |actor: &pliant_io::Actor| placement(scene, actor.handle).unwrap_or(Placement::Absent);
+        let place = |actor: &pliant_io::Actor| match render_mesh(scene, actor.handle) {
+            Some(surface) => Placement::Points(surface.positions().map(Into::into).collect()),
+            None => placement(scene.world(), actor.handle).unwrap_or(Placement::Absent),
+        };
         Self { number: scene.frame(), time: scene.time(), placements: scene.actors().iter().map(place).collect() }
     }
 }
 
-fn actor(scene: &Scene, name: &str, handle: Handle) -> Result<Actor, Error> {
-    let world = scene.world();
+fn render_mesh(scene: &Scene, handle: Handle) -> Option<&RenderMesh> {
+    let Handle::Cloth(id) = handle else { return None };
+    scene.world().cloth(id).ok().and(scene.render_mesh(id))
+}
+
+pub(crate) fn actor(world: &World, name: &str, handle: Handle) -> Result<Actor, Error> {
     Ok(match handle {
         Handle::Body(id) => {
             let body = world.body(id)?;
@@ -37,10 +47,7 @@ fn actor(scene: &Scene, name: &str, handle: Handle) -> Result<Actor, Error> {
             let actor = Actor::rigid(name, solid.map(|shape| (shape.shape(), shape.local_pose())));
             if body.kind() == BodyKind::Static { actor.scenery() } else { actor }
         }
-        Handle::Cloth(id) => match scene.render_mesh(id) {
-            Some(surface) => Actor::cloth(name, surface.mesh()),
-            None => Actor::cloth(name, world.cloth(id)?.fabric().mesh()),
-        },
+        Handle::Cloth(id) => Actor::cloth(name, world.cloth(id)?.fabric().mesh()),
         Handle::Character(id) => {
             world.character(id)?.skin().map_or_else(|| Actor::rigid(name, []), |skin| Actor::solid(name, skin.mesh()))
         }
@@ -48,14 +55,10 @@ fn actor(scene: &Scene, name: &str, handle: Handle) -> Result<Actor, Error> {
     })
 }
 
-fn placement(scene: &Scene, handle: Handle) -> Result<Placement, Error> {
-    let world = scene.world();
+pub(crate) fn placement(world: &World, handle: Handle) -> Result<Placement, Error> {
     Ok(match handle {
         Handle::Body(id) => Placement::Pose(world.body(id)?.pose()),
-        Handle::Cloth(id) => Placement::Points(match scene.render_mesh(id) {
-            Some(surface) => surface.positions().map(Into::into).collect(),
-            None => world.cloth(id)?.positions().map(Into::into).collect(),
-        }),
+        Handle::Cloth(id) => Placement::Points(world.cloth(id)?.positions().map(Into::into).collect()),
         Handle::Character(id) => Placement::Points(world.character(id)?.positions().map(Into::into).collect()),
         Handle::SoftBody(id) => Placement::Points(world.soft_body(id)?.surface_positions().map(Into::into).collect()),
     })

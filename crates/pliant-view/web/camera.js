@@ -29,7 +29,8 @@ export class Camera {
     this.#view = { ...home };
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
-      this.#pointers.set(event.pointerId, event);
+      // With Ctrl or ⌘, a drag picks.
+      if (!event.ctrlKey && !event.metaKey) this.#pointers.set(event.pointerId, event);
     };
     canvas.onlostpointercapture = (event) => this.#pointers.delete(event.pointerId);
     canvas.onpointermove = (event) => {

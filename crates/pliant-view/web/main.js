@@ -1,27 +1,26 @@
 // Joins the page's parts. Nothing is drawn unless something has changed.
 
 import { Camera } from "#camera";
+import { element } from "#dom";
+import { Inspector } from "#inspector";
+import { follow } from "#live";
 import { Player } from "#player";
 import { Renderer } from "#renderer";
 import { unpack } from "#run";
 
+const notice = element("notice", HTMLElement);
+const canvas = element("view", HTMLCanvasElement);
+
 /**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
+ * Shows a run until `signal` ends it. Returns the function to call when the run has grown.
+ * @param {import("#run").Run} run
+ * @param {AbortSignal} signal
  */
-function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no ${id}`);
-  return found;
-}
+function show(run, signal) {
+  const { title, camera: home, survey } = run.header;
+  document.title = `${title} · Pliant`;
+  element("title", HTMLElement).textContent = title;
 
-async function start() {
-  const run = await unpack(element("run", HTMLScriptElement).text);
-  document.title = `${run.title} · Pliant`;
-  element("title", HTMLElement).textContent = run.title;
-
-  const canvas = element("view", HTMLCanvasElement);
   const gl = canvas.getContext("webgl2", { alpha: false });
   if (!gl) throw new Error("this browser offers no WebGL 2");
   let renderer = new Renderer(gl, run);
@@ -32,33 +31,57 @@ async function start() {
     requested = true;
   };
   const draw = (/** @type {number} */ milliseconds) => {
+    if (signal.aborted) return;
     requested = false;
     player.tick(milliseconds / 1000);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
-    renderer.draw(player.index, camera.lens());
-    if (player.playing) redraw();
+    const [frame, lens] = [run.frames[player.index], camera.lens()];
+    renderer.draw(frame, lens, inspector?.show(frame, lens));
+    if (player.playing && !run.live) redraw();
   };
 
-  const camera = new Camera(canvas, run.camera, redraw);
-  const controls = {
-    play: element("play", HTMLButtonElement),
-    timeline: element("timeline", HTMLInputElement),
-    speed: element("speed", HTMLSelectElement),
-    clock: element("clock", HTMLElement),
-  };
-  const player = new Player(run, controls, redraw);
-  new ResizeObserver(redraw).observe(canvas);
-  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-  canvas.addEventListener("webglcontextrestored", () => {
+  const camera = new Camera(canvas, home, redraw);
+  const player = new Player(run, redraw);
+  const inspector = survey && new Inspector(run, survey, redraw, signal);
+  const sizes = new ResizeObserver(redraw);
+  sizes.observe(canvas);
+  signal.onabort = () => sizes.disconnect();
+  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault(), { signal });
+  const restore = () => {
     renderer = new Renderer(gl, run);
     redraw();
-  });
+  };
+  canvas.addEventListener("webglcontextrestored", restore, { signal });
   element("controls", HTMLElement).hidden = false;
+  notice.hidden = true;
+  return redraw;
 }
 
-const notice = element("notice", HTMLElement);
-start().then(
-  () => (notice.hidden = true),
-  (error) => (notice.textContent = `The run cannot be shown: ${error.message}`),
-);
+async function watch() {
+  const status = element("status", HTMLElement);
+  notice.textContent = "Waiting for the program's next frame…";
+  /** @type {import("#run").Run | undefined} */
+  let shown;
+  let [stop, grown] = [new AbortController(), () => {}];
+  for await (const run of follow()) {
+    if (run !== shown) {
+      stop.abort();
+      [shown, stop] = [run, new AbortController()];
+      grown = show(run, stop.signal);
+      status.textContent = "Live";
+    }
+    grown();
+  }
+  if (!shown) throw new Error("the program ended before it sent a frame");
+  status.textContent = "The program has ended";
+}
+
+try {
+  const packed = element("run", HTMLScriptElement).text;
+  if (packed) show(await unpack(packed), new AbortController().signal);
+  else await watch();
+} catch (error) {
+  notice.hidden = false;
+  notice.textContent = `The run cannot be shown: ${error instanceof Error ? error.message : error}`;
+}

@@ -60,3 +60,15 @@ export function fromPose([px, py, pz, x, y, z, w]) {
     ...[px, py, pz],
   ]);
 }
+
+/**
+ * @param {Matrix} m An affine one.
+ * @param {Float32Array} p Points, as x, y, z triples.
+ */
+export function transformPoints(m, p) {
+  const moved = new Float32Array(p.length);
+  for (let k = 0; k < p.length; k += 3) {
+    for (let row = 0; row < 3; row++) moved[k + row] = m[row] * p[k] + m[row + 4] * p[k + 1] + m[row + 8] * p[k + 2] + m[row + 12];
+  }
+  return moved;
+}

@@ -1,15 +1,15 @@
 // One model's vertices on the graphics card.
 
-/** Numbers in a vertex: a position, then a normal. */
-const STRIDE = 6;
+/** Numbers in a vertex: a position, a normal and a level of heat. */
+const STRIDE = 7;
 
 export class Mesh {
   #gl;
   #array;
   #buffer;
   #vertices;
-  /** @type {Float32Array | null} */
-  #points = null;
+  /** @type {object | null} What its vertices were last made from. */
+  #source = null;
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -25,36 +25,42 @@ export class Mesh {
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, model.indices, gl.STATIC_DRAW);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
-    for (const attribute of [0, 1]) {
+    for (const attribute of [0, 1, 2]) {
       gl.enableVertexAttribArray(attribute);
-      gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 4 * STRIDE, 12 * attribute);
+      gl.vertexAttribPointer(attribute, attribute < 2 ? 3 : 1, gl.FLOAT, false, 4 * STRIDE, 12 * attribute);
     }
   }
 
   /**
    * Moves the vertices to an actor's points, unless they are there already.
-   * @param {Float32Array} points
+   * @param {import("#run").Actor} actor
+   * @param {import("#run").Frame} frame
    */
-  shape(points) {
-    if (points === this.#points) return;
-    this.#points = points;
+  shape(actor, frame) {
+    if (this.#source === (actor.rigidPoints ?? frame)) return;
+    this.#source = actor.rigidPoints ?? frame;
+    const [points, levels] = [actor.rigidPoints ?? actor.place.at(frame), actor.heat.at(frame)];
     const { pointOf, indices } = this.model;
     const vertices = this.#vertices.fill(0);
     for (let vertex = 0; vertex < pointOf.length; vertex++) {
       for (let k = 0; k < 3; k++) vertices[STRIDE * vertex + k] = points[3 * pointOf[vertex] + k];
+      if (levels.length) vertices[STRIDE * vertex + 6] = levels[pointOf[vertex]];
     }
     sumNormals(vertices, indices);
     this.#gl.bindBuffer(this.#gl.ARRAY_BUFFER, this.#buffer);
     this.#gl.bufferData(this.#gl.ARRAY_BUFFER, vertices, this.#gl.DYNAMIC_DRAW);
   }
 
-  /** @param {import("#gl").Program} program */
-  draw(program) {
+  /**
+   * @param {import("#gl").Program} program
+   * @param {number[]} [tint] A colour in place of its own.
+   */
+  draw(program, tint) {
     const { colors, triangles } = this.model;
     const firstOf = (/** @type {number} */ band) => 3 * Math.ceil((band * triangles) / colors.length);
     this.#gl.bindVertexArray(this.#array);
     colors.forEach((color, band) => {
-      program.use({ color });
+      program.use({ color: tint ?? color });
       this.#gl.drawElements(this.#gl.TRIANGLES, firstOf(band + 1) - firstOf(band), this.#gl.UNSIGNED_INT, 4 * firstOf(band));
     });
   }

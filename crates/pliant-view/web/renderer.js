@@ -1,6 +1,7 @@
-// Draws one frame: the sun's depth map, then the sky, the grounds and the meshes.
+// Draws one frame: the sun's depth map, then the meshes, the sky, the grounds and the lines.
 
 import { Program, depthTarget } from "#gl";
+import { LinePainter } from "#lines";
 import { IDENTITY, affine, axes, fromPose, lookFrom, multiply } from "#math";
 import { Mesh } from "#mesh";
 import * as shaders from "#shaders";
@@ -11,11 +12,24 @@ const SHADOW_SIDE = 2048;
 const SHADOW_REACH = 0.7;
 const SHADOW_DEPTH = 8;
 
+/**
+ * @typedef {object} Style
+ * @property {boolean} surfaces
+ * @property {number[][]} heatColors In sRGB, of 255, as are the tints.
+ * @property {number[]} heatTops For each actor that shows its heat, the level at which the colours end.
+ * @property {Map<number, number[]>} tints Actors' colours, in place of their own.
+ * @property {import("#lines").Lines[]} lines
+ */
+
+/** @type {Style} */
+const PLAIN = { surfaces: true, heatColors: [[0, 0, 0]], heatTops: [], tints: new Map(), lines: [] };
+
 export class Renderer {
   #gl;
   #look;
   #parts;
   #programs;
+  #lines;
   #shadowTarget;
 
   /**
@@ -24,7 +38,7 @@ export class Renderer {
    */
   constructor(gl, run) {
     this.#gl = gl;
-    this.#look = run.look;
+    this.#look = run.header.look;
     this.#parts = run.actors.flatMap((actor) => actor.models.map((model) => ({ actor, mesh: new Mesh(gl, model) })));
     this.#programs = {
       depth: new Program(gl, shaders.MESH_VERTEX, shaders.DEPTH_FRAGMENT),
@@ -32,29 +46,30 @@ export class Renderer {
       ground: new Program(gl, shaders.SCREEN_VERTEX, shaders.GROUND_FRAGMENT),
       mesh: new Program(gl, shaders.MESH_VERTEX, shaders.MESH_FRAGMENT),
     };
+    this.#lines = new LinePainter(gl);
     this.#shadowTarget = depthTarget(gl, SHADOW_SIDE);
     gl.enable(gl.DEPTH_TEST);
   }
 
   /**
-   * @param {number} index Which of the page's frames.
+   * @param {import("#run").Frame} frame
    * @param {import("#camera").Lens} lens
    */
-  draw(index, lens) {
+  draw(frame, lens, style = PLAIN) {
     const gl = this.#gl;
     const { depth, sky, ground, mesh } = this.#programs;
-    const placed = this.#place(index);
+    const placed = this.#place(frame);
     const shadow = this.#shadow(lens);
     const { eye, slopes, toClip } = lens;
     const uniforms = { ...this.#look, ...shadow, eye, slopes, toClip, frame: lens.frame.flat(), eyeDistance: [lens.distance] };
 
     this.#begin(this.#shadowTarget, SHADOW_SIDE, SHADOW_SIDE);
     depth.use({ toClip: shadow.toShadow });
-    drawMeshes(depth, placed);
+    drawMeshes(depth, placed, style);
 
     this.#begin(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    mesh.use(uniforms);
-    drawMeshes(mesh, placed);
+    mesh.use({ ...uniforms, "heatColors[0]": style.heatColors.flat().map((channel) => channel / 255) });
+    drawMeshes(mesh, placed, style);
     gl.bindVertexArray(null);
     sky.use(uniforms);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
@@ -63,13 +78,14 @@ export class Renderer {
       ground.use({ ...uniforms, color: model.colors[0], toWorld: multiply(toWorld, fromPose(model.ground)) });
       gl.drawArrays(gl.TRIANGLES, 0, 3);
     }
+    this.#lines.draw(style.lines, lens);
   }
 
-  /** @param {number} index */
-  #place(index) {
-    return this.#parts.filter(({ actor }) => index < actor.track.length).map(({ actor, mesh }) => {
-      mesh.shape(actor.rigidPoints ?? actor.track[index]);
-      return { mesh, toWorld: actor.rigidPoints ? fromPose(actor.track[index]) : IDENTITY };
+  /** @param {import("#run").Frame} frame */
+  #place(frame) {
+    return this.#parts.filter(({ actor }) => !frame.absent.has(actor.index)).map(({ actor, mesh }) => {
+      mesh.shape(actor, frame);
+      return { actor: actor.index, mesh, toWorld: actor.rigidPoints ? fromPose(actor.place.at(frame)) : IDENTITY };
     });
   }
 
@@ -96,11 +112,13 @@ export class Renderer {
 
 /**
  * @param {Program} program
- * @param {{ mesh: Mesh, toWorld: number[] }[]} placed
+ * @param {{ actor: number, mesh: Mesh, toWorld: number[] }[]} placed
+ * @param {Style} style
  */
-function drawMeshes(program, placed) {
-  for (const { mesh, toWorld } of placed) {
-    program.use({ toWorld, cloth: [Number(mesh.model.cloth)] });
-    if (!mesh.model.ground) mesh.draw(program);
+function drawMeshes(program, placed, { surfaces, heatTops, tints }) {
+  for (const { actor, mesh, toWorld } of placed.filter(({ mesh }) => surfaces && !mesh.model.ground)) {
+    const tint = tints.get(actor)?.map((channel) => (channel / 255) ** 2.2);
+    program.use({ toWorld, cloth: [Number(mesh.model.cloth)], heatTop: [tint ? 0 : (heatTops[actor] ?? 0)] });
+    mesh.draw(program, tint);
   }
 }

@@ -1,4 +1,7 @@
-// Unpacks the run that `src/page` packed.
+// A run, as `src/page/encoder.rs` packed it.
+
+import { fromPose, transformPoints } from "#math";
+import { Stream, Track } from "#stream";
 
 /**
  * @typedef {object} ModelHeader
@@ -8,13 +11,14 @@
  * @property {boolean} cloth
  * @property {number[] | null} ground An endless plane's position and quaternion, within its actor.
  *
+ * @typedef {ModelHeader & { pointOf: Int32Array, indices: Int32Array }} Model
+ *
  * @typedef {object} ActorHeader
  * @property {string} name
  * @property {boolean} rigid
  * @property {number} points
  * @property {ModelHeader[]} models
- * @property {number} frames How many frames it lasts.
- * @property {number[]} steps What one count is worth, for each number of a pose or a point.
+ * @property {import("#stream").TrackHeader[]} tracks
  *
  * @typedef {object} View
  * @property {number[]} target
@@ -22,110 +26,165 @@
  * @property {number} yaw
  * @property {number} pitch
  * @property {number} halfView The tangent of half the vertical field of view.
- * @property {number} aspect The shape of window that the distance suits.
+ * @property {number} aspect The narrowest shape of window that the distance suits.
+ *
+ * @typedef {{ name: string, unit: string, fine: number, levels: number }} Gauge A level stands for
+ *   `fine * sinh(level / levels)` units.
+ * @typedef {{ bound: number, free: number, step: number, omitted: number }} FigureHeader
+ *
+ * @typedef {object} Figure
+ * @property {Int32Array} bound For each line that follows two nodes, their actor and their numbers.
+ * @property {Float32Array} free The two ends of each other line.
+ * @property {number} omitted
+ *
+ * @typedef {object} Survey
+ * @property {{ kind: string, facts: [string, string][], outline: number, gauge: Gauge | null }[]} actors
+ * @property {{ name: string, color: number[], bold: boolean, figure: FigureHeader | null }[]} layers
+ * @property {{ name: string, colors: number[][] }} heat
+ * @property {{ name: string, color: number[] }} sleep
+ * @property {{ name: string, parent: string | null, after: string[] }[]} jobs
+ * @property {string[]} warnings
  *
  * @typedef {object} Header
  * @property {string} title
- * @property {number[]} frames
- * @property {number[]} times
+ * @property {number[]} origin All positions are offsets from this point of the world.
  * @property {ActorHeader[]} actors
+ * @property {Survey | null} survey
  * @property {View} camera
  * @property {Record<string, number[]>} look Values of the shaders' uniforms.
  *
- * @typedef {ModelHeader & { pointOf: Int32Array, indices: Int32Array }} Model
- *
- * @typedef {object} Actor
- * @property {string} name
- * @property {Model[]} models
- * @property {Float32Array | null} rigidPoints A rigid actor's points in its own frame.
- * @property {Float32Array[]} track For each frame, a position and a quaternion, or a deformable's points.
- *
- * @typedef {Omit<Header, "actors"> & { actors: Actor[] }} Run
+ * @typedef {object} Frame
+ * @property {number} number
+ * @property {number} time
+ * @property {Set<number>} absent
+ * @property {Set<number>} asleep
+ * @property {[number, number, number][]} contacts Two actors, and the newtons between them.
+ * @property {[number, number][]} timings Each job's microseconds and calls.
+ * @property {Figure[]} figures One for each of the survey's layers.
+ * @property {Float32Array} numbers Those of all tracks.
  */
 
-class Stream {
-  #bytes;
-  #at = 0;
+export class Actor {
+  /** The ends of a rigid actor's debug lines, in its own frame. */
+  outline = new Float32Array();
 
-  /** @param {Uint8Array} bytes */
-  constructor(bytes) {
-    this.#bytes = bytes;
-  }
-
-  integer() {
-    let coded = 0;
-    for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
-      byte = this.#bytes[this.#at++];
-      coded |= (byte & 0x7f) << shift;
-    }
-    return (coded >>> 1) ^ -(coded & 1);
-  }
-
-  text() {
-    const length = this.integer();
-    this.#at += length;
-    return new TextDecoder().decode(this.#bytes.subarray(this.#at - length, this.#at));
+  /**
+   * @param {ActorHeader} header
+   * @param {number} index
+   * @param {Track[]} tracks
+   * @param {Stream} stream
+   */
+  constructor(header, index, tracks, stream) {
+    this.name = header.name;
+    this.index = index;
+    /** A position and a quaternion, or a deformable's points. */
+    this.place = tracks[0];
+    this.hiddenNodes = tracks[1];
+    this.heat = tracks[2];
+    /** @type {Model[]} */
+    this.models = header.models.map((model) => ({
+      ...model,
+      pointOf: stream.differences(model.vertices, 1),
+      indices: stream.differences(3 * model.triangles, 3),
+    }));
+    /** A rigid actor's points in its own frame. */
+    this.rigidPoints = header.rigid ? stream.points(header.points) : null;
   }
 
   /**
-   * Values that were each written as the difference from the one `stride` places before.
-   * @param {number} count
-   * @param {number} stride
+   * The points that its models are drawn on.
+   * @param {Frame} frame
    */
-  differences(count, stride) {
-    const values = new Int32Array(count);
-    for (let k = 0; k < count; k++) values[k] = this.integer() + (k < stride ? 0 : values[k - stride]);
-    return values;
+  points(frame) {
+    return this.rigidPoints ? transformPoints(fromPose(this.place.at(frame)), this.rigidPoints) : this.place.at(frame);
+  }
+
+  /**
+   * What lines join: a deformable's vertices in the user's numbering, or a rigid actor's outline.
+   * @param {Frame} frame
+   */
+  nodes(frame) {
+    if (this.rigidPoints) return transformPoints(fromPose(this.place.at(frame)), this.outline);
+    return (this.hiddenNodes.width ? this.hiddenNodes : this.place).at(frame);
+  }
+}
+
+export class Run {
+  /** @type {Frame[]} */
+  frames = [];
+  /** How many frames have been let go from the start of a live run. */
+  dropped = 0;
+  /** Numbers in one frame. */
+  width = 0;
+  /** @type {Track[]} */
+  #tracks = [];
+  /** @type {Figure[]} */
+  #figures;
+
+  /**
+   * Reads the opening, and all frames that follow it.
+   * @param {Stream} stream
+   * @param {boolean} live
+   */
+  constructor(stream, live) {
+    /** @type {Header} */
+    this.header = stream.json();
+    this.live = live;
+    const addTrack = (/** @type {import("#stream").TrackHeader} */ header) => {
+      const track = new Track(header, this.width);
+      this.width += track.width;
+      if (track.width) this.#tracks.push(track);
+      return track;
+    };
+    this.actors = this.header.actors.map((actor, index) => new Actor(actor, index, actor.tracks.map(addTrack), stream));
+    const { survey } = this.header;
+    survey?.actors.forEach(({ outline }, index) => (this.actors[index].outline = stream.points(outline)));
+    const blank = { bound: 0, free: 0, step: 1, omitted: 0 };
+    this.#figures = (survey?.layers ?? []).map(({ figure }) => readFigure(figure ?? blank, stream));
+    this.readFrames(stream);
+  }
+
+  /** @param {Stream} stream */
+  readFrames(stream) {
+    while (!stream.ended) {
+      const header = stream.json();
+      /** @type {(FigureHeader | null)[]} For the layers that change; null if one is as it was. */
+      const changes = header.figures;
+      this.#figures = this.#figures.map((old, layer) => {
+        const change = this.header.survey?.layers[layer].figure ? null : changes.shift();
+        return change ? readFigure(change, stream) : old;
+      });
+      const numbers = new Float32Array(this.width);
+      for (const track of this.#tracks) track.read(stream, numbers);
+      const [absent, asleep] = [new Set(header.absent), new Set(header.asleep)];
+      this.frames.push({ ...header, absent, asleep, figures: this.#figures, numbers });
+    }
+  }
+
+  /** @param {Frame} frame */
+  present(frame) {
+    return this.actors.filter((actor) => !frame.absent.has(actor.index));
   }
 }
 
 /**
- * @param {ActorHeader} actor
+ * @param {FigureHeader} header
  * @param {Stream} stream
+ * @returns {Figure}
  */
-function readTrack({ rigid, points, steps, frames }, stream) {
-  const width = rigid ? steps.length : 3 * points;
-  const counts = new Int32Array(width);
-  const speeds = new Int32Array(width);
-  const numbers = new Float32Array(width * frames);
-  return Array.from({ length: frames }, (_, frame) => {
-    const misses = stream.differences(width, steps.length);
-    const row = numbers.subarray(frame * width, (frame + 1) * width);
-    for (let k = 0; k < width; k++) {
-      speeds[k] += misses[k];
-      counts[k] += speeds[k];
-      row[k] = counts[k] * steps[k % steps.length];
-    }
-    return row;
-  });
+function readFigure({ bound, free, step, omitted }, stream) {
+  return {
+    bound: stream.differences(3 * bound, 3),
+    free: Float32Array.from(stream.differences(6 * free, 3), (count) => count * step),
+    omitted,
+  };
 }
 
-/**
- * @param {ActorHeader} actor
- * @param {Stream} stream
- * @returns {Actor}
- */
-function readActor(actor, stream) {
-  const models = actor.models.map((model) => ({
-    ...model,
-    pointOf: stream.differences(model.vertices, 1),
-    indices: stream.differences(3 * model.triangles, 3),
-  }));
-  const rigidPoints = actor.rigid ? new Float32Array(stream.differences(3 * actor.points, 3).buffer) : null;
-  return { name: actor.name, models, rigidPoints, track: readTrack(actor, stream) };
-}
-
-/**
- * @param {string} base64
- * @returns {Promise<Run>}
- */
+/** @param {string} base64 */
 export async function unpack(base64) {
   const characters = atob(base64);
   const packed = new Uint8Array(characters.length);
   for (let k = 0; k < packed.length; k++) packed[k] = characters.charCodeAt(k);
   const inflated = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const stream = new Stream(new Uint8Array(await new Response(inflated).arrayBuffer()));
-  /** @type {Header} */
-  const header = JSON.parse(stream.text());
-  return { ...header, actors: header.actors.map((actor) => readActor(actor, stream)) };
+  return new Run(new Stream(new Uint8Array(await new Response(inflated).arrayBuffer())), false);
 }

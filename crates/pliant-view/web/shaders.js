@@ -36,10 +36,13 @@ vec3 skylight(vec3 normal) { return mix(bounce, sky, 0.5 + 0.5 * normal.y); }
 export const MESH_VERTEX = `
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 areaNormal;
+layout(location = 2) in float pointLevel;
 uniform mat4 toWorld, toClip;
 out vec3 point, smoothNormal;
+out float level;
 
 void main() {
+  level = pointLevel;
   point = (toWorld * vec4(position, 1.0)).xyz;
   smoothNormal = mat3(toWorld) * normalize(areaNormal);
   gl_Position = toClip * vec4(point, 1.0);
@@ -48,9 +51,16 @@ void main() {
 export const DEPTH_FRAGMENT = "void main() {}";
 
 export const MESH_FRAGMENT = `${COMMON}${LIGHT}
-uniform float cloth, translucency, backShade;
+uniform float cloth, translucency, backShade, heatTop;
+uniform vec3 heatColors[5];
 in vec3 point, smoothNormal;
+in float level;
 out vec4 pixel;
+
+vec3 heat() {
+  float place = 3.999 * clamp(level / heatTop, 0.0, 1.0);
+  return mix(heatColors[int(place)], heatColors[int(place) + 1], fract(place));
+}
 
 void main() {
   vec3 ray = normalize(point - eye);
@@ -59,7 +69,10 @@ void main() {
   float facingSun = dot(normal, sunDirection);
   vec3 direct = sunlight(point, normal);
   vec3 light = 0.9 * skylight(normal) + direct * max(facingSun, 0.0);
-  if (cloth > 0.0) {
+  if (heatTop > 0.0) {
+    // Hardly shaded, so that colours can be read off the legend.
+    pixel = vec4(heat() * (0.7 + 0.3 * abs(dot(normal, ray))), 1.0);
+  } else if (cloth > 0.0) {
     vec3 through = translucency * direct * max(-facingSun, 0.0);
     float sheen = 0.12 * pow(max(1.0 + dot(normal, ray), 0.0), 3.0);
     pixel = encode(color * (gl_FrontFacing ? 1.0 : backShade) * (light + through) + sheen * light);
@@ -110,3 +123,38 @@ void main() {
   vec4 clip = toClip * vec4(point + ray * length(fwidth(point)), 1.0);
   gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
 }`;
+
+/** A line is drawn a little nearer than it is, so that the surface it lies on does not hide it. */
+const LIFTED = `
+uniform vec3 eye;
+uniform mat4 toClip;
+
+vec4 lifted(vec3 point) { return toClip * vec4(mix(point, eye, 0.002), 1.0); }
+`;
+
+export const LINE_VERTEX = `${LIFTED}
+layout(location = 0) in vec3 point;
+
+void main() { gl_Position = lifted(point); }`;
+
+export const BOLD_LINE_VERTEX = `${LIFTED}
+layout(location = 0) in vec3 start;
+layout(location = 1) in vec3 end;
+uniform vec2 pixel, widths;
+
+void main() {
+  vec4 a = lifted(start), b = lifted(end);
+  vec2 span = (b.xy * a.w - a.xy * b.w) / pixel;
+  vec2 along = span == vec2(0.0) ? vec2(1.0, 0.0) : normalize(span);
+  vec2 corner = vec2(gl_VertexID / 2, gl_VertexID % 2) * 2.0 - 1.0;
+  vec2 offset = (start == end ? widths.y : widths.x) * (corner.x * along + corner.y * vec2(-along.y, along.x));
+  gl_Position = corner.x < 0.0 ? a : b;
+  gl_Position.xy += offset * pixel * gl_Position.w;
+}`;
+
+export const LINE_FRAGMENT = `
+uniform vec3 ink;
+uniform float opacity;
+out vec4 color;
+
+void main() { color = vec4(ink, opacity); }`;

@@ -1,5 +1,6 @@
 //! `pliant run` and `pliant demo`
 
+mod audience;
 mod outputs;
 
 use std::sync::Arc;
@@ -8,10 +9,12 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pliant_io::Scene;
+use pliant_view::Debugger;
 
 use crate::args::RunOptions;
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{complain, count, print, rounded};
+use audience::Audience;
 use outputs::{Kind, Outputs};
 
 /// `load` is called once the options are known to be good, because cooking a large scene takes a while.
@@ -24,9 +27,13 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outco
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     scene.world_mut().set_threads(options.threads.map_or_else(cores, |threads| threads as usize));
     let last = options.frames.unwrap_or(scene.frames());
+    if options.live.is_some() || kinds.contains(&Kind::Page) {
+        Debugger::prepare(scene.world_mut());
+    }
 
     let interrupted = catch_interrupts();
     let mut outputs = Outputs::open(&scene, &kinds, options, last)?;
+    let mut audience = options.live.map(|port| Audience::gather(&scene, port, options, &interrupted)).transpose()?;
     let progress = progress_bar(last);
     let mut stepping = Duration::ZERO;
     while scene.frame() < last {
@@ -36,8 +43,10 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outco
         scene.step().map_err(|error| Failure::running(format!("frame {}: {error}", scene.frame() + 1)))?;
         stepping += scene.step_time();
         outputs.observe(&scene, scene.frame().is_multiple_of(options.every) || scene.frame() == last)?;
+        audience.iter_mut().for_each(|audience| audience.show(&scene));
         progress.inc(1);
     }
+    audience.into_iter().for_each(|audience| audience.dismiss(&scene));
     progress.suspend(|| scene.run_warnings().iter().for_each(|warning| complain("warning", warning)));
 
     let written = outputs.finish(&scene, |drawn, frames| {
@@ -50,7 +59,7 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outco
     })?;
     drop(progress);
     print(summary(&scene, stepping))?;
-    if written.is_empty() {
+    if written.is_empty() && options.live.is_none() {
         print("nothing was written; add `--out FILE.html` to watch the run")?;
     }
     written.iter().try_for_each(print)

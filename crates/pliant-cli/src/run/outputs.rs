@@ -6,7 +6,7 @@ use std::path::Path;
 
 use indicatif::DecimalBytes;
 use pliant_io::{AtomicFile, Scene, Trace};
-use pliant_view::{Animation, Film, Frame, Page, Picture, Stage};
+use pliant_view::{Animation, Cast, Debugger, Film, Frame, Picture, Stage};
 
 use crate::args::RunOptions;
 use crate::extension;
@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome};
 /// In pixels. A GIF is drawn hundreds of times over, and is meant for a README or a chat.
 const FILM_SIZE: [u32; 2] = [640, 360];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Trace,
     Page,
@@ -50,7 +50,7 @@ struct Output<'a> {
 
 enum Content {
     Trace(Trace),
-    Page(Box<Page>),
+    Page(Box<Debugger>),
     Picture(Picture, Stage),
     Film(Box<Film>),
     Animation(Animation),
@@ -64,7 +64,7 @@ impl Content {
             Kind::Trace => Self::Trace(Trace::new()),
             Kind::Picture => Self::Picture(options.size.unwrap_or_default().viewpoint(viewpoint), Stage::of(scene)),
             Kind::Page => {
-                let page = Page::new(&Stage::of(scene), &Frame::of(scene))?.viewpoint(viewpoint);
+                let page = Debugger::new(Cast::of(scene), scene.world())?.viewpoint(viewpoint);
                 page.check_room(frames)?;
                 Self::Page(page.into())
             }
@@ -108,7 +108,9 @@ impl<'a> Outputs<'a> {
                 trace.note_step(scene);
                 if keep { trace.write_line(scene, file) } else { Ok(()) }
             }
-            Content::Page(page) if keep => page.add(&frame).map_err(io::Error::other),
+            Content::Page(page) if keep => {
+                page.add(scene.world(), scene.frame(), scene.time()).map_err(io::Error::other)
+            }
             Content::Film(film) if keep => film.add(&frame).map_err(io::Error::other),
             Content::Animation(animation) if keep => animation.add(&frame).map_err(io::Error::other),
             _ => Ok(()),
@@ -121,7 +123,10 @@ impl<'a> Outputs<'a> {
         let written = self.each(|Output { file, content, .. }| {
             match content {
                 Content::Trace(_) => {}
-                Content::Page(page) => file.write_all(page.html().as_bytes())?,
+                Content::Page(page) => {
+                    scene.run_warnings().iter().for_each(|warning| page.warn(warning));
+                    file.write_all(page.html().as_bytes())?;
+                }
                 Content::Picture(picture, stage) => {
                     file.write_all(&picture.png(stage, &Frame::of(scene)).map_err(io::Error::other)?)?;
                 }

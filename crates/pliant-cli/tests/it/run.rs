@@ -37,6 +37,14 @@ fn the_thread_count_changes_no_hash() {
 }
 
 #[test]
+fn recording_a_page_changes_no_hash() {
+    let desk = Desk::with(&[]);
+    let last = |more: &str| desk.trace(&format!("demo dress --frames 15 --every 15{more}")).remove(1);
+    let (plain, watched) = (last(""), last(" --out a.html"));
+    assert!(plain["hash"] == watched["hash"] && plain["contacts"] != json!([]));
+}
+
+#[test]
 fn one_run_writes_every_kind_of_file() {
     let desk = Desk::with(&[("drop.toml", DROP)]);
     let said =

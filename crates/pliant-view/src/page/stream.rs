@@ -1,19 +1,18 @@
-//! The page's data: a JSON header and a stream of integers, deflated together.
+//! A page's data: integers and pieces of JSON, one after another.
 //!
 //! An integer is zigzag coded, then written seven bits a byte with the lowest first, so small ones take one byte.
 
-/// Higher levels take several times as long for under 1% less.
-const DEFLATE_LEVEL: u8 = 4;
+use serde_json::Value;
 
 #[derive(Default)]
-pub(super) struct Stream(Vec<u8>);
+pub(crate) struct Stream(Vec<u8>);
 
 impl Stream {
     /// Writes each value as its difference from the one `stride` places before it. Differences wrap.
     pub fn differences(&mut self, values: impl Iterator<Item = i32>, stride: usize) {
         let mut before = vec![0; stride];
-        for (index, value) in values.enumerate() {
-            self.integer(value.wrapping_sub(std::mem::replace(&mut before[index % stride], value)));
+        for (value, place) in values.zip((0..stride).cycle()) {
+            self.integer(value.wrapping_sub(std::mem::replace(&mut before[place], value)));
         }
     }
 
@@ -22,17 +21,19 @@ impl Stream {
         self.differences(values.map(|value| value.to_bits() as i32), 3);
     }
 
+    /// Writes its length in bytes, and its text.
+    pub fn json(&mut self, value: &Value) {
+        let text = value.to_string();
+        self.integer(text.len() as i32);
+        self.0.extend_from_slice(text.as_bytes());
+    }
+
     pub fn append(&mut self, other: &Self) {
         self.0.extend_from_slice(&other.0);
     }
 
-    /// The header's length in bytes as an integer, the header, and the stream.
-    pub fn pack(&self, header: &str) -> Vec<u8> {
-        let mut whole = Self::default();
-        whole.integer(header.len() as i32);
-        whole.0.extend_from_slice(header.as_bytes());
-        whole.append(self);
-        miniz_oxide::deflate::compress_to_vec_zlib(&whole.0, DEFLATE_LEVEL)
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
     }
 
     fn integer(&mut self, value: i32) {

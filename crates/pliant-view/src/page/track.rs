@@ -1,14 +1,14 @@
-//! One actor's motion, packed.
+//! Numbers that change from frame to frame, packed.
 //!
-//! Each number is rounded to a whole count of steps, and predicted to go on at its last speed. What is written is how
-//! far the prediction missed, less how far it missed for the vertex before. Both motion and cloth are smooth, so most
-//! of these are near zero. Prediction works on the rounded values, so errors never add up.
+//! Each number is rounded to a whole count of steps, and predicted from the frames before. What is written is how far
+//! the prediction missed, less how far it missed for the vertex before. Both motion and cloth are smooth, so most of
+//! these are near zero. Prediction works on the rounded values, so errors never add up.
 
-use pliant_geometry::glam::DVec3;
+use pliant_geometry::glam::{DVec3, Vec3};
 use pliant_geometry::{Aabb, Pose};
+use serde_json::{Value, json};
 
 use super::stream::Stream;
-use crate::stage::{Actor, Placement};
 
 /// Positions are rounded to this share of the actor's size: under a pixel when it fills a large screen.
 const POSITION_STEP: f64 = 1.0 / 8192.0;
@@ -20,52 +20,60 @@ const ROTATION_STEP: f64 = 1.0 / 32768.0;
 const MAX_POSITION_STEP: f64 = 1e-3;
 
 pub(super) struct Track {
-    /// The step of each number in a pose (x, y, z and a quaternion), or in a point.
+    /// The step of each number in a pose (x, y, z and a quaternion), in a point, or of a lone value.
     steps: Vec<f64>,
+    /// Whether numbers are predicted to go on at their last speed, rather than to stay.
+    glides: bool,
     last: Vec<i32>,
     speeds: Vec<i32>,
-    frames: usize,
-    stream: Stream,
 }
 
 impl Track {
-    pub fn new(actor: &Actor) -> Self {
-        let size = f64::from(Aabb::from_points(actor.points.iter().copied()).size().max_element());
-        let step = if size > 0.0 { (POSITION_STEP * size).min(MAX_POSITION_STEP) } else { POSITION_STEP };
-        let mut steps = vec![step; 3];
-        if actor.is_rigid {
-            steps.extend([ROTATION_STEP; 4]);
-        }
-        let width = if actor.is_rigid { steps.len() } else { 3 * actor.points.len() };
-        Self { steps, last: vec![0; width], speeds: vec![0; width], frames: 0, stream: Stream::default() }
+    /// For the pose of a body whose shape has these points.
+    pub fn of_pose(points: &[Vec3]) -> Self {
+        Self::new([&[position_step(points); 3][..], &[ROTATION_STEP; 4]].concat(), 1, true)
     }
 
-    pub fn add(&mut self, placement: &Placement, origin: DVec3) {
-        let numbers: Vec<f64> = match placement {
-            Placement::Pose(pose) => pose_numbers(pose, origin),
-            Placement::Points(points) => points.iter().flat_map(|&p| (DVec3::from(p) - origin).to_array()).collect(),
-            Placement::Absent => return,
-        };
-        let counts = numbers.iter().zip(self.steps.iter().cycle()).map(|(number, step)| (number / step).round() as i32);
-        let misses = counts.zip(self.last.iter_mut().zip(&mut self.speeds)).map(|(count, (last, speed))| {
+    /// For `count` points of a shape that has these at rest.
+    pub fn of_points(rest: &[Vec3], count: usize) -> Self {
+        Self::new(vec![position_step(rest); 3], count, true)
+    }
+
+    /// For whole numbers that jitter.
+    pub fn of_levels(count: usize) -> Self {
+        Self::new(vec![1.0], count, false)
+    }
+
+    fn new(steps: Vec<f64>, count: usize, glides: bool) -> Self {
+        let zeros = vec![0; count * steps.len()];
+        Self { steps, glides, last: zeros.clone(), speeds: zeros }
+    }
+
+    /// Writes one frame. Numbers that are left out stay as they were.
+    pub fn write(&mut self, numbers: impl IntoIterator<Item = f64>, stream: &mut Stream) {
+        let steps = self.steps.iter().cycle();
+        let mut counts = numbers.into_iter().zip(steps).map(|(number, step)| (number / step).round() as i32);
+        let misses = self.last.iter_mut().zip(&mut self.speeds).map(|(last, speed)| {
+            let count = counts.next().unwrap_or(*last);
             let moved = count.wrapping_sub(std::mem::replace(last, count));
-            moved.wrapping_sub(std::mem::replace(speed, moved))
+            if self.glides { moved.wrapping_sub(std::mem::replace(speed, moved)) } else { moved }
         });
-        self.stream.differences(misses, self.steps.len());
-        self.frames += 1;
+        stream.differences(misses, self.steps.len());
     }
 
-    pub fn frames(&self) -> usize {
-        self.frames
+    /// Numbers in one frame.
+    pub fn width(&self) -> usize {
+        self.last.len()
     }
 
-    pub fn steps(&self) -> &[f64] {
-        &self.steps
+    pub fn describe(&self) -> Value {
+        json!({ "width": self.width(), "steps": self.steps, "glides": self.glides })
     }
+}
 
-    pub fn stream(&self) -> &Stream {
-        &self.stream
-    }
+fn position_step(points: &[Vec3]) -> f64 {
+    let size = f64::from(Aabb::from_points(points.iter().copied()).size().max_element());
+    if size > 0.0 { (POSITION_STEP * size).min(MAX_POSITION_STEP) } else { POSITION_STEP }
 }
 
 /// A position from `origin`, then a quaternion.

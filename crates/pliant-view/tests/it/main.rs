@@ -2,6 +2,7 @@
 
 mod film;
 mod glb;
+mod live;
 mod page;
 mod picture;
 

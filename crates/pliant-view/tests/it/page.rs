@@ -26,3 +26,19 @@ fn a_waving_sheet_takes_under_two_bytes_a_vertex_a_frame() {
     assert!(page.html().len() < 2 * 1600 * 200);
     assert!(page.check_room(1_000_000).unwrap_err().to_string().contains("limit"));
 }
+
+#[test]
+fn an_attachment_is_drawn_where_it_holds_until_it_is_removed() {
+    let text = "cloth = [{ name = 'c', grid = { size = [1, 1], vertices = [2, 2] } }]
+        attachment = [{ name = 'a', a = { actor = 'c', vertices = [1] }, b = { points = [[1, 0.01, 0]] } }]
+        action = [{ time = 0, remove = 'a' }]";
+    let mut scene = pliant_io::Scene::parse(text, None).unwrap();
+    let ends = |world: &pliant::World| {
+        let mut ends = Vec::new();
+        world.debug_lines(pliant::Layer::Attachments, |line| ends.push(line.ends.map(|end| end.as_vec3().to_array())));
+        ends
+    };
+    assert!(ends(scene.world()).contains(&[[1.0, 0.0, 0.0], [1.0, 0.01, 0.0]]));
+    scene.step().unwrap();
+    assert!(ends(scene.world()).is_empty());
+}

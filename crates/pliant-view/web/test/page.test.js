@@ -1,14 +1,14 @@
 // Has the command write a page, and drives it in Chromium.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 
 import { unpack } from "#run";
+import { openBrowser } from "./browser.js";
 import { pliant } from "./command.js";
 
 const TITLE = "<b>Größe";
@@ -47,13 +47,7 @@ let browser;
 /** @type {import("playwright-core").Page} */
 let page;
 /** @type {string[]} */
-const complaints = [];
-
-function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const places = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((at) => join(at, name)));
-  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("install Chromium, or set CHROMIUM");
-}
+let complaints;
 
 /** The middle of the view, clear of the title and the controls. */
 const picture = async () => (await page.screenshot({ clip: { x: 0, y: 70, width: 480, height: 200 } })).toString("base64");
@@ -63,13 +57,7 @@ before(async () => {
   writeFileSync(scene, SCENE);
   pliant("run", scene, "--out", html, "--out", trace);
 
-  browser = await chromium.launch({ executablePath: findChromium(), args: ["--enable-unsafe-swiftshader"] });
-  page = await browser.newPage({ viewport: { width: 480, height: 400 }, reducedMotion: "reduce", offline: true });
-  page.setDefaultTimeout(120_000);
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => {
-    if (message.type() === "error" || message.text().includes("INVALID")) complaints.push(message.text());
-  });
+  ({ browser, page, complaints } = await openBrowser(480, 400));
   await page.goto(pathToFileURL(html).href);
   await page.waitForSelector("#controls");
 });
@@ -82,14 +70,15 @@ after(async () => {
 test("the packed run is the trace, to within its rounding", async () => {
   const run = await unpack(readFileSync(html, "utf8").split('octet-stream">')[1].split("<")[0]);
   const lines = readFileSync(trace, "utf8").trim().split("\n").map((line) => JSON.parse(line));
-  const [floor, ball, cloth] = run.actors;
-  assert.deepEqual([cloth.name, cloth.track.length, ball.track.length], [CLOTH, 61, 31]);
+  const [, ball, cloth] = run.actors;
+  const ballsFrames = run.frames.filter((frame) => !frame.absent.has(ball.index));
+  assert.deepEqual([cloth.name, run.frames.length, ballsFrames.length], [CLOTH, 61, 31]);
 
-  // The floor is at the world's origin, so its position is how far the page's numbers are shifted.
-  const shift = floor.track[0];
+  const { origin } = run.header;
   lines.forEach(({ actors }, frame) => {
-    const errors = [...cloth.track[frame]].map((x, k) => x - shift[k % 3] - actors[CLOTH].positions.flat()[k]);
-    if (actors.ball) errors.push(...[0, 1, 2, 3].map((k) => ball.track[frame][3 + k] - actors.ball.rotation[k]));
+    const [points, pose] = [cloth, ball].map((actor) => [...actor.place.at(run.frames[frame])]);
+    const errors = points.map((x, k) => x + origin[k % 3] - actors[CLOTH].positions.flat()[k]);
+    if (actors.ball) errors.push(...pose.slice(3).map((x, k) => x - actors.ball.rotation[k]));
     assert.ok(errors.every((error) => Math.abs(error) < 1e-4), `frame ${frame}`);
   });
 });
