@@ -116,7 +116,7 @@ pub struct CookOptions {
     #[arg(long, value_name = "S", default_value_t = 1.0, allow_negative_numbers = true)]
     pub scale: f32,
     /// Vertices to pin, counted from 0
-    #[arg(long, value_name = "I,J,...", value_delimiter = ',')]
+    #[arg(long, value_name = "I,J,...", value_delimiter = ',', value_parser = |text: &str| text.trim().parse::<u32>())]
     pub pin: Vec<u32>,
     /// Only this object of the file
     #[arg(long, value_name = "NAME")]

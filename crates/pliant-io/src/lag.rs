@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::Scene;
 use crate::error::{Place, Warning};
+use crate::{Actor, Scene};
+
+/// The mean strain at which inextensible cloth is plainly stretched.
+const SAG: f32 = 0.03;
 
 /// By an actor's place in the scene.
 #[derive(Debug, Default)]
@@ -25,7 +28,8 @@ impl Scene {
         }
     }
 
-    /// What has gone amiss in the steps so far: a warning for each actor whose solve did not always converge.
+    /// What has gone amiss in the steps so far: a warning for each actor whose solve did not always converge, and for
+    /// each cloth that too few substeps have left stretched.
     pub fn run_warnings(&self) -> Vec<Warning> {
         let remedy = if self.world.substeps().is_some() {
             "raise `substeps`, or leave it out"
@@ -44,6 +48,22 @@ impl Scene {
                 advice: format!("its solve did not converge in {when}, so it lagged behind its forces; {remedy}"),
             }
         };
-        self.lags.0.iter().map(warning).collect()
+        self.lags.0.iter().map(warning).chain(self.actors().iter().filter_map(|actor| self.sag(actor))).collect()
+    }
+
+    /// A warning if a set number of substeps has not been enough to keep inextensible cloth at its length.
+    fn sag(&self, actor: &Actor) -> Option<Warning> {
+        let (substeps, cloth) =
+            (self.world.substeps()?, self.world.cloth(self.world.as_cloth(actor.handle.into())?).ok()?);
+        let is_inextensible =
+            cloth.shell().is_none() && cloth.stiffness().vertical.min(cloth.stiffness().horizontal).is_infinite();
+        let strain = cloth.vertex_strains().iter().sum::<f32>() / cloth.vertex_count() as f32;
+        (is_inextensible && strain > SAG).then(|| Warning {
+            place: Place { subject: format!("actor `{}`", actor.name), ..Place::of_file(self.path.as_deref()) },
+            advice: format!(
+                "it is inextensible, but has stretched by {:.0}% with `substeps = {substeps}`; raise that, or leave it out",
+                100.0 * strain
+            ),
+        })
     }
 }

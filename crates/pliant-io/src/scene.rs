@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pliant::{ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, Explanation, RenderMesh, Side, World};
+use pliant_mesh::{SurfaceFormat, TetFormat};
 
 use crate::cue::{Cue, Playing};
 use crate::document::Document;
@@ -58,6 +59,11 @@ impl Scene {
     /// Reads a scene file, and the meshes that it names, into a world at frame 0.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        if let Some(example) = scene_for(path) {
+            return Err(
+                Place::of_file(Some(path)).error(format!("it is not a scene; name it in a .toml file:\n\n{example}"))
+            );
+        }
         if path.metadata().is_ok_and(|metadata| metadata.len() > limits::SCENE_BYTES as u64) {
             return Err(
                 Place::of_file(Some(path)).error(Fault::OverLimit { what: "bytes", limit: limits::SCENE_BYTES })
@@ -226,4 +232,16 @@ impl Scene {
     pub fn step_time(&self) -> Duration {
         self.step_time
     }
+}
+
+/// The least scene that would use a file, if its extension says that it is a mesh or a fabric.
+fn scene_for(path: &Path) -> Option<String> {
+    let (section, key) = match (SurfaceFormat::of(path), TetFormat::of(path)) {
+        (Some(_), _) => ("cloth", "mesh"),
+        (_, Some(_)) => ("soft_body", "mesh"),
+        _ if path.extension()?.eq_ignore_ascii_case("fabric") => ("cloth", "fabric"),
+        _ => return None,
+    };
+    let (name, file) = (path.file_stem()?.to_string_lossy(), path.file_name()?.to_string_lossy());
+    Some(format!("[[{section}]]\nname = {name:?}\n{key} = {file:?}\npin = [0]"))
 }

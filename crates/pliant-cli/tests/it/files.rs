@@ -21,7 +21,7 @@ fn inspect_counts_a_mesh_after_welding() {
 #[test]
 fn a_cooked_fabric_is_scaled_once_and_tethered_to_its_pins() {
     let desk = Desk::with(&[("banner.obj", BANNER)]);
-    desk.exits(0, "cook banner.obj --scale 0.5 --pin 0,1 --out banner.fabric");
+    desk.exits(0, "cook banner.obj --scale 0.5 --pin 0,\t1 --out banner.fabric");
     let fabric = desk.json("inspect banner.fabric");
     assert_eq!(fabric["particles"], 6);
     assert_eq!(fabric["tether_lengths"], json!([0.0, 0.0, 0.5, 0.5, 1.0, 1.0]));
@@ -36,6 +36,7 @@ fn bad_files_and_pins_are_refused() {
         ("cook banner.obj --out torn.obj", "must end in .fabric"),
         ("inspect torn.obj", "torn.obj:2: there is no vertex 9"),
         ("inspect torn.fabric", "torn.fabric: "),
+        ("run banner.obj", "[[cloth]]\nname = \"banner\"\nmesh = \"banner.obj\""),
         ("inspect banner.fbx", ".obj, .gltf, .glb"),
     ] {
         let said = desk.exits(2, arguments);

@@ -19,6 +19,9 @@ pub(crate) use value::{Read, Unbounded, Value};
 /// A longer line is not quoted whole.
 const QUOTED_CHARACTERS: usize = 160;
 
+const BACKSLASH_HINT: &str =
+    "a backslash in double quotes starts an escape, so write a path with / or in single quotes";
+
 pub(crate) struct Document<'a> {
     text: &'a str,
     path: Option<&'a Path>,
@@ -37,7 +40,9 @@ impl<'a> Document<'a> {
             Ok(root) => *document.root.get_mut() = DeValue::Table(root.into_inner()),
             Err(error) => {
                 let place = document.place(error.span().map_or(0, |span| span.start), String::new());
-                return Err(place.error(Fault::Syntax(error.message().to_owned())));
+                let is_escape = place.line.as_ref().is_some_and(|(_, line)| line.contains('\\'));
+                let hint = if is_escape { format!("; {BACKSLASH_HINT}") } else { String::new() };
+                return Err(place.error(Fault::Syntax(format!("{}{hint}", error.message()))));
             }
         }
         Ok(document)

@@ -117,6 +117,9 @@ impl<'a> Read<'a> for &'a str {
 impl Read<'_> for PathBuf {
     fn read(value: &Value) -> Result<Self> {
         let name: &str = value.read()?;
+        if name.contains(char::is_control) {
+            return Err(value.error(super::BACKSLASH_HINT));
+        }
         let folder = value.document.folder.ok_or_else(|| value.error("a scene without a folder can name no file"))?;
         // A scene that was written on Windows should open everywhere.
         let path = folder.join(name);

@@ -22,6 +22,7 @@ enum Model {
 }
 
 pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
+    table.refuse(&["mass", "density"], "a cloth gets its mass from `area_density`, in kg/m², and from any `load`")?;
     let wearer = Wearer::read(loader, table)?.map(|wearer| wearer.with_object(table)).transpose()?;
     let pose = Wearer::pose(wearer.as_ref(), table)?;
     let fabric = fabric::read(loader, table, pose, wearer.as_ref())?;

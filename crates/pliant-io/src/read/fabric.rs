@@ -1,11 +1,13 @@
 //! A cloth's `mesh`, `grid`, `tube` or `fabric`, and its `pin`. Each fabric is cooked once, however many cloths use it.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use pliant::glam::{Quat, Vec3};
 use pliant::{CookOptions, Fabric, FabricError, Pose, SurfaceMesh, math};
+use pliant_fabric::Constraint;
 
 use super::Loader;
 use super::meshes::MeshSource;
@@ -13,6 +15,9 @@ use super::selection::Vertices;
 use super::wear::Wearer;
 use crate::document::{Table, Value};
 use crate::error::{Fault, Result};
+
+/// A stream's rest values may be a little off its mesh's lengths on purpose, to shrink or loosen the cloth.
+const USUAL_FITS: RangeInclusive<f32> = 0.75..=1.25;
 
 /// The fabrics so far. The maps are only looked into.
 #[derive(Default)]
@@ -70,6 +75,13 @@ pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose, wearer: Optio
     let down = local_down(loader.scene.world.gravity(), pose.rotation);
     let fabric = origin.check(stock.cook(scale, down, recipe.pins.as_deref()))?;
     loader.warn_of_units(Vertices { scale, ..vertices }, table);
+    if matches!(stock, Stock::Stream(..)) && !USUAL_FITS.contains(&fit(&fabric)) {
+        let advice = format!(
+            "its lengths are {:.3} times the mesh's, so the cloth will jump to that size; check `mesh` and `scale`",
+            fit(&fabric)
+        );
+        loader.warn(origin.place(), advice);
+    }
     if let (Some(_), loose @ [first, ..]) = (fabric.pins().next(), fabric.unpinned_pieces().as_slice()) {
         let advice = format!(
             "the piece with vertex {first} has no pin, and will fall ({} in all); pin it, or close its seam",
@@ -79,6 +91,15 @@ pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose, wearer: Optio
     }
     loader.fabrics.made.insert(recipe, fabric.clone());
     Ok(fabric)
+}
+
+/// The median of its rest values over the distances that they span in its mesh.
+fn fit(fabric: &Fabric) -> f32 {
+    let point = |particle: u32| Vec3::from(fabric.rest_positions()[particle as usize]);
+    let ratio = |link: Constraint| link.rest / point(link.particles[0]).distance(point(link.particles[1]));
+    let mut ratios: Vec<_> = fabric.constraints().map(ratio).collect();
+    ratios.sort_unstable_by(f32::total_cmp);
+    ratios.get(ratios.len() / 2).copied().unwrap_or(1.0)
 }
 
 fn local_down(gravity: Vec3, rotation: Quat) -> Vec3 {
@@ -165,8 +186,13 @@ impl Stock {
         let options = CookOptions::new().gravity(down).pin(pins.unwrap_or_default().iter().copied());
         match (self, pins) {
             (Self::Mesh(mesh), _) => Fabric::cook(mesh, &options.scale(scale)),
-            // A stream's rest values are in its mesh's units, so both are scaled afterwards.
-            (Self::Stream(bytes, mesh), _) => Fabric::from_physx(bytes, mesh, &options)?.resized(scale),
+            (Self::Stream(bytes, mesh), _) => {
+                // A stream does not say whether it was cooked before or after its mesh was scaled, but its lengths do.
+                let before = Fabric::from_physx(bytes, mesh, &options)?.resized(scale)?;
+                let after = Fabric::from_physx(bytes, mesh, &options.scale(scale))?;
+                let misfit = |fabric: &Fabric| fit(fabric).max(fit(fabric).recip());
+                Ok(if misfit(&after) < misfit(&before) { after } else { before })
+            }
             (Self::Cooked(fabric), Some(pins)) => fabric.resized(scale)?.with_pins(pins.iter().copied()),
             (Self::Cooked(fabric), None) => fabric.resized(scale),
         }

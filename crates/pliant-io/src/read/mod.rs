@@ -13,6 +13,7 @@ mod material;
 mod meshes;
 mod one_way;
 mod overlap;
+mod ratio;
 mod rigid_body;
 mod selection;
 mod shape;
@@ -95,6 +96,7 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
     one_way::apply(&mut loader)?;
     action::add_all(&mut loader, &actions)?;
     overlap::warn(&mut loader);
+    ratio::warn(&mut loader);
     if loader.scene.actors().is_empty() {
         let place = Place::of_file(loader.scene.path.as_deref());
         loader.warn(place, "the scene has no actors; add a [[cloth]], a [[soft_body]] or a [[rigid_body]]");

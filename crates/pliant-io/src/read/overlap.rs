@@ -1,6 +1,7 @@
-//! Warnings about bodies that start deep inside others.
+//! Warnings about actors that start deep inside rigid bodies.
 
-use pliant::{BodyId, BodyKind, ShapeKind, ShapeRef, World};
+use pliant::glam::DVec3;
+use pliant::{BodyId, BodyKind, Pose, Shape, ShapeKind, ShapeRef, World};
 use pliant_collision::{Placed, closest_points};
 use pliant_geometry::Bvh;
 
@@ -9,6 +10,10 @@ use crate::names::Handle;
 
 /// An overlap of more than this share of a dynamic shape's half thickness is no accident of rounding.
 const DEEP: f32 = 0.5;
+
+/// A deformable is deep if a vertex is inside by this share of its own size. So many of its vertices are tried.
+const DEEP_VERTEX: f32 = 0.05;
+const PROBES: usize = 64;
 
 /// One shape of a rigid body.
 struct Part<'a> {
@@ -42,7 +47,21 @@ pub(super) fn warn(loader: &mut Loader) {
         let near = tree.matching(|other| other.overlaps(bounds)).map(|other| &bounded[other as usize]);
         planes.iter().chain(near).find_map(|other| Some((part.actor, other.actor, part.depth_in(other, world)?)))
     });
-    if let Some((actor, other, depth)) = first {
+    let first_deformable = || {
+        actors.iter().enumerate().find_map(|(number, actor)| {
+            let deformable = world.deformable(actor.handle).ok()?;
+            let deep = DEEP_VERTEX * deformable.bounds().size().max_element() as f32;
+            deformable.positions().step_by(deformable.vertex_count().div_ceil(PROBES)).find_map(|point| {
+                let near = tree.matching(|other| other.contains_point((point - origin).as_vec3()));
+                planes.iter().chain(near.map(|other| &bounded[other as usize])).find_map(|part| {
+                    let depth = part.depth_of(point).filter(|&depth| depth > deep)?;
+                    let pair = world.explain(actor.handle, part.body).ok()?;
+                    (pair.collide && pair.element_filters.is_empty()).then_some((number, part.actor, depth))
+                })
+            })
+        })
+    };
+    if let Some((actor, other, depth)) = first.or_else(first_deformable) {
         let advice = format!(
             "it starts {depth:.3} m deep in `{}`, which will push it out; move them apart, or set a mask",
             actors[other].name
@@ -54,6 +73,12 @@ pub(super) fn warn(loader: &mut Loader) {
 impl Part<'_> {
     fn placed(&self) -> Placed<'_> {
         Placed::new(self.shape.shape(), self.shape.pose())
+    }
+
+    /// How far a point is inside it, in metres, if it is.
+    fn depth_of(&self, point: DVec3) -> Option<f32> {
+        let speck = Shape::sphere(1e-4).ok()?;
+        Some(-closest_points(Placed::new(&speck, Pose::from_translation(point)), self.placed(), 0.0)?.distance)
     }
 
     /// In metres, if it is deep and the two collide.

@@ -15,6 +15,7 @@ use crate::names::{Actor, Handle};
 const LOCKING_RATIO: f32 = 0.495;
 
 pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
+    table.refuse(&["mass"], "a soft body gets its mass from `density`, in kg/m³")?;
     let wearer = Wearer::read(loader, table)?;
     let pose = common::pose(table, Pose::IDENTITY)?;
     let mesh = soft_mesh::read(loader, table, Wearer::scale(wearer.as_ref(), table)?)?;

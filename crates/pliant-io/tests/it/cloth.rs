@@ -6,7 +6,7 @@ use pliant_fabric::PhaseKind;
 use pliant_io::{Handle, Scene};
 use serde_json::json;
 
-use crate::{assert_near, assert_refused, run, scene, trace};
+use crate::{BALL, FLOOR, assert_near, assert_refused, run, scene, trace};
 
 const SHEET: &str = "[[cloth]]\nname = 'sheet'\ngrid = { size = [2, 1], vertices = [3, 2] }\n";
 
@@ -115,6 +115,10 @@ fn a_physx_stream_keeps_its_rest_values_times_the_scale() {
     let files = [("a.physx-fabric", &stream[..]), ("a.obj", b"v 0 0 0\nv 0 -1 0\nv 1 0 0\nf 1 2 3")];
     let scene = beside(&files, "fabric = 'a.physx-fabric'\nmesh = 'a.obj'\npin = [0]\nscale = 3").unwrap();
     assert_eq!(cloth(&scene, "sheet").fabric().rest_values(), [1.5]);
+    assert!(scene.warnings()[0].to_string().contains("0.500 times the mesh's"));
+    // This one was cooked from the mesh at half its size.
+    let scene = beside(&files, "fabric = 'a.physx-fabric'\nmesh = 'a.obj'\npin = [0]\nscale = 0.5").unwrap();
+    assert!(cloth(&scene, "sheet").fabric().rest_values() == [0.5] && scene.warnings().is_empty());
     assert!(beside(&files, "fabric = 'a.physx-fabric'").unwrap_err().to_string().contains("give its `mesh`"));
 }
 
@@ -134,10 +138,39 @@ fn a_wrong_key_of_a_cloth_is_named_with_its_line() {
         ("youngs_modulus = 1e6", ", key `youngs_modulus`: only FEM cloth"),
         ("never_pushes = ['shet']", ", key `never_pushes`: unknown actor `shet`"),
         ("never_pushes = 'sheet'", ", key `never_pushes`: it names itself"),
+        ("mass = 1", ", key `mass`: a cloth gets its mass from `area_density`"),
+        ("fabric = \"art\\new.fabric\"", ", key `fabric`: a backslash"),
         ("fabric = 7", ", key `fabric`: expected text"),
     ] {
         assert_refused(&format!("{SHEET}{line}\n"), &format!("line 4: cloth `sheet`{words}"));
     }
     assert_refused(&SHEET.replace("[3, 2]", "[4e9, 4e9]"), "over the limit of 8388608 vertices");
     assert_refused(&SHEET.replace("[3, 2]", "[1, 2]"), "at least 2");
+}
+
+#[test]
+fn cloth_that_starts_deep_in_a_body_is_warned_about() {
+    let warnings = |body: &str, keys: &str| scene(&format!("{body}{SHEET}{keys}")).warnings().len();
+    let keys = ["position = [0, -0.5, 0]", "position = [0, -0.01, 0]", "position = [0, -0.5, 0]\nmask = 0"];
+    assert_eq!(keys.map(|keys| warnings(FLOOR, keys)), [1, 0, 0]);
+    assert_eq!(["", "position = [0, 0.5, 0]"].map(|keys| warnings(BALL, keys)), [1, 0]);
+}
+
+#[test]
+fn only_an_extreme_mass_on_an_attachment_is_warned_about() {
+    let tie = "[[attachment]]\nname = 'a'\na = { actor = 'sheet', vertices = [0] }\nb = { actor = 'ball', points = [[0, 1, 0]] }";
+    let warnings = |keys: &str| scene(&format!("{SHEET}{BALL}position = [0, -1, 0]\n{keys}\n{tie}")).warnings().len();
+    assert_eq!(["mass = 40", "mass = 1e5", "kind = 'kinematic'"].map(warnings), [0, 1, 0]);
+}
+
+#[test]
+fn too_few_substeps_are_warned_about_once_they_show() {
+    let warnings = |world: &str| {
+        let strip =
+            "grid = { size = [0.02, 1], vertices = [2, 150] }\nrotation = [90, 0, 0]\npin = [0, 1]\ntethers = false";
+        let mut scene = scene(&format!("[world]\nframe_rate = 5\n{world}\n[[cloth]]\nname = 'strip'\n{strip}"));
+        run(&mut scene, 2);
+        scene.run_warnings().len()
+    };
+    assert_eq!(["substeps = 1", ""].map(warnings), [1, 0]);
 }

@@ -37,6 +37,7 @@ fn other_mistakes_say_what_to_do() {
         (format!("{BALL}kind = 'kinematic'\nmotion = [{{ time = 1 }}, {{ time = 1 }}]"), "times must increase"),
         (format!("{BALL}[[action]]\ntime = 1\nremove = 'bal'"), "did you mean `ball`?"),
         ("[material.m]\n\nrestitution = 2".into(), "line 3: material `m`: "),
+        (r#"mesh = "art\dress.obj""#.into(), "write a path with /"),
         ("[material]\nrestitution = 1".into(), "[material.rubber]"),
         ("[world]\nframe_rate = 0".into(), "line 2: key `world.frame_rate`"),
         ("[world]\nframes = 4e9".into(), "limit"),
