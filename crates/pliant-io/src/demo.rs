@@ -16,7 +16,8 @@ macro_rules! demos {
 
 impl Demo {
     /// Every demo.
-    pub const ALL: &[Self] = demos!("flag", "dress", "cape", "jellies", "beams", "heap", "bodies", "banner", "glued", "sail");
+    pub const ALL: &[Self] =
+        demos!("flag", "dress", "cape", "jellies", "beams", "heap", "bodies", "banner", "glued", "sail");
 
     /// The demo of this name. The error suggests the nearest one.
     pub fn named(name: &str) -> Result<Self> {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use pliant::{ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, Explanation, RenderMesh, Side, World};
+use pliant::{
+    ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, Explanation, RenderMesh, Side, World,
+};
 use pliant_mesh::{SurfaceFormat, TetFormat};
 
 use crate::cue::{Cue, Playing};
@@ -118,7 +120,7 @@ impl Scene {
                     Moved::Body(id) if self.world.contains(id) => self.world.body_mut(id)?.set_target(target)?,
                     Moved::Attachment(id, side) if self.world.attachment(id).is_ok() => {
                         self.world.attachment_mut(id)?.set_pose(side, target)?
-}
+                    }
                     Moved::Character(id) if self.world.contains(id) => {
                         self.world.character_mut(id)?.set_target(target)?
                     }

@@ -150,8 +150,8 @@ impl<L: Lanes> Rows<L> {
     /// their order.
     #[inline(always)]
     pub fn save(self, blocks: &mut [Block; 4], part: Part<L>) {
-        for place in 0..4 {
-            self.0[place].store(&mut blocks[place], part);
+        for (register, block) in self.0.iter().zip(blocks) {
+            register.store(block, part);
         }
     }
 

@@ -14,7 +14,9 @@ impl Stage {
             // One that has been removed keeps its place, so that stage and frames stay in step.
             let actor = match render_mesh(scene, named.handle) {
                 Some(surface) => Actor::cloth(&named.name, surface.mesh()),
-                None => actor(scene.world(), &named.name, named.handle).unwrap_or_else(|_| Actor::rigid(&named.name, [])),
+                None => {
+                    actor(scene.world(), &named.name, named.handle).unwrap_or_else(|_| Actor::rigid(&named.name, []))
+                }
             };
             let is_obj = scene.mesh_file(named.handle).and_then(SurfaceFormat::of) == Some(SurfaceFormat::Obj);
             stage.add(if is_obj { actor.uvs_upwards() } else { actor }.colors(&named.colors));
@@ -34,9 +36,9 @@ impl Frame {
     }
 }
 
-fn render_mesh(scene: &Scene, handle: Handle) -> Option<&RenderMesh> {
+fn render_mesh(scene: &Scene, handle: Handle) -> Option<RenderMesh> {
     let Handle::Cloth(id) = handle else { return None };
-    scene.world().cloth(id).ok().and(scene.render_mesh(id))
+    scene.render_mesh(id)
 }
 
 pub(crate) fn actor(world: &World, name: &str, handle: Handle) -> Result<Actor, Error> {

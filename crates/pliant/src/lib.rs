@@ -42,7 +42,8 @@ pub use error::Error;
 pub use events::{Event, EventKind, Events};
 pub use glam;
 pub use handle::{
-ActorId, Addable, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, JointId, MaterialId, Removable, SoftBodyId,
+    ActorId, Addable, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, JointId, MaterialId, Removable,
+    SoftBodyId,
 };
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};

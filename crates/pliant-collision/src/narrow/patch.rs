@@ -96,7 +96,8 @@ impl Patch {
     pub fn split(&mut self) -> Self {
         let kept = self.choose();
         let (chosen, others) = self.points.split_at(kept);
-        let sticks_out = |point: &&Candidate| point.separation < self.level_at(chosen, point) - STICKING_OUT * self.slop;
+        let sticks_out =
+            |point: &&Candidate| point.separation < self.level_at(chosen, point) - STICKING_OUT * self.slop;
         let rest = Self { points: others.iter().filter(sticks_out).copied().collect(), ..*self };
         self.points.truncate(kept);
         rest
@@ -121,9 +122,13 @@ impl Patch {
     fn level_at(&self, chosen: &[Candidate], point: &Candidate) -> f64 {
         let spans = [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]].map(|corners| {
             let corners = corners.map(|k: usize| chosen[k.min(chosen.len() - 1)]);
-            let [a, b, c] = corners.map(|corner| (corner.position - point.position).reject_from_normalized(self.normal));
+            let [a, b, c] =
+                corners.map(|corner| (corner.position - point.position).reject_from_normalized(self.normal));
             let [u, v, w] = Triangle::weights_nearest_origin([a, b, c]);
-            ((a * u + b * v + c * w).length(), corners[0].separation * u + corners[1].separation * v + corners[2].separation * w)
+            (
+                (a * u + b * v + c * w).length(),
+                corners[0].separation * u + corners[1].separation * v + corners[2].separation * w,
+            )
         });
         let nearest = spans.iter().fold(f64::INFINITY, |least, span| least.min(span.0));
         spans.iter().filter(|span| span.0 <= nearest + self.slop).fold(f64::INFINITY, |least, span| least.min(span.1))

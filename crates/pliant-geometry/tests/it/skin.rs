@@ -41,5 +41,7 @@ fn riders_move_rigidly_with_their_surface() {
     let moved = |point: [f32; 3]| math::rotate(math::from_angles([1.0, 2.0, 0.5]), point.into()) + Vec3::X;
     let (position, mut normals) = (|vertex: u32| moved(tube.positions()[vertex as usize]), [Vec3::ZERO; 24]);
     vertex_normals(tube.triangles(), position, &mut normals);
-    assert!(riders.positions(position, &normals).zip(points).all(|(found, point)| found.abs_diff_eq(moved(point), 1e-5)));
+    assert!(
+        riders.positions(position, &normals).zip(points).all(|(found, point)| found.abs_diff_eq(moved(point), 1e-5))
+    );
 }

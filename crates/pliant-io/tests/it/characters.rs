@@ -18,7 +18,8 @@ fn a_character_is_placed_scaled_and_given_colliders() {
 colliders = [{ bone = 'shin.l', type = 'capsule', ends = [[0, 0, 0], [0, -0.5, 0]], radius = [0.2, 0.1] }]";
     let [first, _] = trace(scene(&format!("{HERO}{keys}")), 0);
     assert_near(point(&first, "hero", 0), [5.0, 3.6, 0.02], 1e-6);
-    let capsules: Vec<([f64; 3], [f64; 3], f64, f64)> = serde_json::from_value(first["actors"]["hero"]["capsules"].clone()).unwrap();
+    let capsules: Vec<([f64; 3], [f64; 3], f64, f64)> =
+        serde_json::from_value(first["actors"]["hero"]["capsules"].clone()).unwrap();
     let [(knee, ankle, upper, lower)] = capsules[..] else { panic!("{capsules:?}") };
     assert_near(knee, [5.2, 1.0, 0.0], 1e-6);
     assert_near([ankle[1], upper, lower], [0.5, 0.2, 0.1], 1e-6);
@@ -26,7 +27,8 @@ colliders = [{ bone = 'shin.l', type = 'capsule', ends = [[0, 0, 0], [0, -0.5, 0
 
 #[test]
 fn a_clip_loops_and_strokes_paint_limits() {
-    let paint = "max_distance = [inf, { vertices = { min = [-1, 0, -1], max = [1, 0.7, 1] }, value = 0 }]\nbone = 'chest'";
+    let paint =
+        "max_distance = [inf, { vertices = { min = [-1, 0, -1], max = [1, 0.7, 1] }, value = 0 }]\nbone = 'chest'";
     let [first, last] = trace(scene(&format!("{HERO}fit_capsules = false\n{CAPE}{paint}")), 42);
     for (actor, vertex) in [("hero", 0), ("hero", 500), ("cape", 0), ("cape", 14)] {
         assert_near(point(&last, actor, vertex), point(&first, actor, vertex), 1e-4);

@@ -24,11 +24,16 @@ pub fn leg() -> Value {
     ];
     let (mut bytes, mut accessors) = (Vec::new(), Vec::new());
     for (kind, count, numbers) in arrays {
-        accessors.push(json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "count": count, "type": kind }));
+        accessors.push(
+            json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "count": count, "type": kind }),
+        );
         bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
     }
     let clip = |name, node, path, output, curve| {
-        let channels = [json!({ "sampler": 0, "target": { "node": node, "path": path } }), json!({ "target": { "path": "weights" } })];
+        let channels = [
+            json!({ "sampler": 0, "target": { "node": node, "path": path } }),
+            json!({ "target": { "path": "weights" } }),
+        ];
         json!({ "name": name, "channels": channels, "samplers": [{ "input": 4, "output": output, "interpolation": curve }] })
     };
     json!({
@@ -105,7 +110,10 @@ fn a_turned_and_scaled_armature_carries_the_mesh() {
 #[test]
 fn unknown_names_list_the_known_ones() {
     let model = parse(&leg()).unwrap();
-    assert_eq!(model.clip("run").unwrap_err().to_string(), "there is no clip `run`; the file has `bend`, `hop`, `dash`");
+    assert_eq!(
+        model.clip("run").unwrap_err().to_string(),
+        "there is no clip `run`; the file has `bend`, `hop`, `dash`"
+    );
     assert_eq!(model.bone("toe").unwrap_err().to_string(), "there is no bone `toe`; the file has `hip`, `knee`");
     assert_eq!(model.part("cape").unwrap_err().to_string(), "there is no object `cape`; the file has `leg`, `hat`");
 }

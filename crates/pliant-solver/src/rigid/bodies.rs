@@ -104,7 +104,8 @@ pub struct Bodies {
 
 impl Default for Bodies {
     fn default() -> Self {
-        let mut bodies = Self { motions: Vec::new(), masses: Vec::new(), inverse_masses: Vec::new(), ramps: Vec::new(), h: 0.0 };
+        let mut bodies =
+            Self { motions: Vec::new(), masses: Vec::new(), inverse_masses: Vec::new(), ramps: Vec::new(), h: 0.0 };
         bodies.add_driven(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         bodies
     }

@@ -74,7 +74,10 @@ impl Stress {
             #[inline(always)]
             |stretches| (stretches - 3.0) * (weight * self.lambda) - shear,
         );
-        (self.fit_for_purpose(stress, f.matrix), L::select(f.volume.lt(L::zero()), L::splat(INVERTED_STIFFENING), L::splat(1.0)))
+        (
+            self.fit_for_purpose(stress, f.matrix),
+            L::select(f.volume.lt(L::zero()), L::splat(INVERTED_STIFFENING), L::splat(1.0)),
+        )
     }
 
     /// As [`at`](Self::at), by the neo-Hookean law.

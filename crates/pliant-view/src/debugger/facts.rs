@@ -1,6 +1,6 @@
 //! Actors' counts and properties, in words.
 
-use pliant::{BodyKind, BodyRef, ClothRef, DeformableRef, ShapeRef, SoftBodyRef};
+use pliant::{BodyKind, BodyRef, CharacterRef, ClothRef, DeformableRef, ShapeRef, SoftBodyRef};
 
 type Facts = Vec<(&'static str, String)>;
 
@@ -25,6 +25,10 @@ pub(super) fn body(body: &BodyRef) -> Facts {
         facts.extend([("mass", measure(body.mass(), "kg")), ("damping", measure(body.damping().0, "/s"))]);
     }
     facts
+}
+
+pub(super) fn character(character: &CharacterRef) -> Facts {
+    vec![("bones", character.bones().len().to_string()), ("capsules", character.capsules().count().to_string())]
 }
 
 pub(super) fn cloth(cloth: &ClothRef) -> Facts {

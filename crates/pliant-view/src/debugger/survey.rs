@@ -65,6 +65,9 @@ fn anatomy(world: &World, handle: Handle) -> Result<Anatomy, pliant::Error> {
             let hidden_nodes = if body.mesh().has_surface() { body.vertex_count() } else { 0 };
             Anatomy { kind: "soft body".into(), facts, gauge, hidden_nodes, ..Anatomy::default() }
         }
+        Handle::Character(id) => {
+            Anatomy { kind: "character".into(), facts: facts::character(&world.character(id)?), ..Anatomy::default() }
+        }
     })
 }
 

@@ -29,7 +29,11 @@ impl Glide {
         let changes = [0, 1].map(|k| (means[k] - self.means[k]) / dt);
         let slopes = [0, 1].map(|k| {
             let (new, old) = (changes[k], self.changes[k]);
-            if new.length_squared() > 0.0 { new * math::clamp(new.dot(old) / new.length_squared(), 0.0, 1.0) } else { Vec3::ZERO }
+            if new.length_squared() > 0.0 {
+                new * math::clamp(new.dot(old) / new.length_squared(), 0.0, 1.0)
+            } else {
+                Vec3::ZERO
+            }
         });
         *self = Self { means, changes, slopes, dt };
     }

@@ -107,7 +107,11 @@ impl Body {
     /// The substeps a second that its spin calls for. Uneven inertia makes a spinning body wobble about as fast.
     #[inline]
     pub fn spin_rate(&self) -> f32 {
-        if self.mass.is_some_and(|mass| !mass.inertia.is_round()) { self.angular_velocity.length() / SPIN_PHASE } else { 0.0 }
+        if self.mass.is_some_and(|mass| !mass.inertia.is_round()) {
+            self.angular_velocity.length() / SPIN_PHASE
+        } else {
+            0.0
+        }
     }
 
     /// Stops a body that is falling asleep.

@@ -106,7 +106,9 @@ fn a_crushed_or_inverted_cube_recovers() {
 #[test]
 fn a_crumpled_soft_cube_comes_to_rest() {
     for (seed, ratio) in (0..24).map(|seed| (seed as f32, [0.3, 0.35, 0.4][seed % 3])) {
-        let noise = |x: Vec3| Vec3::from([1.0, 2.0, 3.0].map(|k| libm::sinf(977.0 * (seed + k * x.dot(Vec3::new(1.0, 7.0, 31.0))))));
+        let noise = |x: Vec3| {
+            Vec3::from([1.0, 2.0, 3.0].map(|k| libm::sinf(977.0 * (seed + k * x.dot(Vec3::new(1.0, 7.0, 31.0))))))
+        };
         let crumple = |x: Vec3| x * Vec3::new(1.3, 0.2, 1.3) + noise(x) * Vec3::new(0.06, 0.015, 0.06);
         let rig = Rig::volume(&brick([0.3; 3], [4; 3]), solid(Law::Corotational, 1e5, ratio));
         let mut rig = rig.weightless().damped(6.0).placed(crumple);

@@ -20,7 +20,8 @@ fn a_scrap_rests_on_every_kind_of_collider_in_its_own_frame() -> Outcome {
         // The cone's side is its mean radius from the middle, and slopes by 0.1.
         (BoneCollider::capsule(lower, [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]], [0.2, 0.4]), -1.0 + 0.3 / 0.99f64.sqrt()),
     ] {
-        let (mut world, scrap) = (World::new(), Fabric::cook(&SurfaceMesh::grid([0.02; 2], [3; 2])?, &CookOptions::new())?);
+        let (mut world, scrap) =
+            (World::new(), Fabric::cook(&SurfaceMesh::grid([0.02; 2], [3; 2])?, &CookOptions::new())?);
         world.add(figure().colliders([collider]))?;
         let [resting, masked] = [u32::MAX, 0].map(|mask| {
             world.add(Cloth::new(&scrap).position([-0.01, top + 0.01, -0.01]).filter(FilterData::new(1, mask)))

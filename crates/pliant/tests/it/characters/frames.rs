@@ -28,7 +28,10 @@ fn pins_stay_on_a_tumbling_body() -> Outcome {
     let cloth = world.add(Cloth::new(&fabric).filter(FilterData::new(1, 0)))?;
     world.wear(cloth, body, &Garment::cloth(&fabric).build()?)?;
     run(&mut world, 40);
-    assert_small(world.cloth(cloth)?.position(N - 1)?.distance(world.body(body)?.pose().transform_point(Vec3::X)), 1e-5);
+    assert_small(
+        world.cloth(cloth)?.position(N - 1)?.distance(world.body(body)?.pose().transform_point(Vec3::X)),
+        1e-5,
+    );
     Ok(())
 }
 

@@ -46,7 +46,8 @@ fn a_drive_is_a_spring_of_its_frequency() -> Outcome {
 
 #[test]
 fn a_blend_changes_what_shows_and_not_the_motion() {
-    let [mut whole, mut part] = [1.0, 0.25].map(|blend| Dressed::new(figure(), |garment| garment.weights(weights()).blend(blend)));
+    let [mut whole, mut part] =
+        [1.0, 0.25].map(|blend| Dressed::new(figure(), |garment| garment.weights(weights()).blend(blend)));
     for _ in 0..25 {
         let (skin, _) = (skinned(&whole.dance()), part.dance());
         let expected: Vec<_> = skin.iter().zip(whole.points()).map(|(skin, free)| skin.lerp(free, 0.25)).collect();
@@ -64,8 +65,12 @@ fn switched_off_cloth_follows_its_skin_asleep_and_fades_back_in() -> Outcome {
         assert!(dressed.world.is_sleeping(dressed.cape)?);
     }
     dressed.world.worn_mut(dressed.cape)?.fade_to(1.0, 0.5)?;
-    let offsets: Vec<_> = (0..30).map(|_| (skinned(&dressed.dance()), dressed.points())).map(|(a, b)| gap(&a, &b)).collect();
-    assert!(offsets[0] < 1e-4 && offsets[29] > 0.1 && offsets.windows(2).all(|pair| pair[1] - pair[0] < 0.08), "{offsets:?}");
+    let offsets: Vec<_> =
+        (0..30).map(|_| (skinned(&dressed.dance()), dressed.points())).map(|(a, b)| gap(&a, &b)).collect();
+    assert!(
+        offsets[0] < 1e-4 && offsets[29] > 0.1 && offsets.windows(2).all(|pair| pair[1] - pair[0] < 0.08),
+        "{offsets:?}"
+    );
     Ok(())
 }
 
@@ -73,7 +78,8 @@ fn switched_off_cloth_follows_its_skin_asleep_and_fades_back_in() -> Outcome {
 fn a_cap_on_substeps_is_that_many() -> Outcome {
     // Free fall in n equal substeps covers (n + 1) / 2n of g t².
     for (cap, share) in [(1, 1.0), (2, 0.75)] {
-        let (mut world, fabric) = (World::new(), Fabric::cook(&SurfaceMesh::grid([1.0; 2], [3; 2])?, &CookOptions::new())?);
+        let (mut world, fabric) =
+            (World::new(), Fabric::cook(&SurfaceMesh::grid([1.0; 2], [3; 2])?, &CookOptions::new())?);
         let cloth = world.add(Cloth::new(&fabric).drag(0.0))?;
         world.cloth_mut(cloth)?.set_max_substeps(cap)?;
         world.step(DT)?;
@@ -105,7 +111,11 @@ fn soft_bodies_jiggle_within_their_limit() -> Outcome {
             let joints = super::swing(frame as f32 * DT);
             world.character_mut(hero)?.set_joints(&joints)?;
             world.step(DT)?;
-            let skin = mesh.simulation_mesh().positions().iter().map(|&point| joints[1].transform_point(point.into()).as_dvec3());
+            let skin = mesh
+                .simulation_mesh()
+                .positions()
+                .iter()
+                .map(|&point| joints[1].transform_point(point.into()).as_dvec3());
             let offset = gap(&skin.collect::<Vec<_>>(), &world.soft_body(body)?.positions().collect::<Vec<_>>());
             assert!(offset > 0.0 && offset < 0.031, "{offset} at {modulus} Pa");
         }

@@ -43,7 +43,13 @@ fn swing(time: f32) -> [JointMatrix; 2] {
 }
 
 fn skinned(joints: &[JointMatrix]) -> Vec<DVec3> {
-    cape().mesh().positions().iter().zip(weights()).map(|(&point, weights)| weights.carry(point.into(), joints).as_dvec3()).collect()
+    cape()
+        .mesh()
+        .positions()
+        .iter()
+        .zip(weights())
+        .map(|(&point, weights)| weights.carry(point.into(), joints).as_dvec3())
+        .collect()
 }
 
 struct Dressed {

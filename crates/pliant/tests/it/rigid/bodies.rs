@@ -144,7 +144,8 @@ fn a_turntable_keeps_its_load_until_friction_cannot() -> Outcome {
     for (spin, holds) in [(0.5, true), (1.8, true), (2.5, false)] {
         let mut world = World::new();
         world.add(RigidBody::kinematic(Shape::cuboid([9.0, 0.2, 9.0])?).angular_velocity([0.0, spin, 0.0]))?;
-        let id = world.add(block([0.2; 3], [1.0, 0.2, 0.0]).velocity([0.0, 0.0, -spin]).angular_velocity([0.0, spin, 0.0]))?;
+        let id = world
+            .add(block([0.2; 3], [1.0, 0.2, 0.0]).velocity([0.0, 0.0, -spin]).angular_velocity([0.0, spin, 0.0]))?;
         run(&mut world, 300);
         let drift = world.body(id)?.position().with_y(0.0).length() - 1.0;
         assert_eq!(drift.abs() < 0.005, holds, "{drift} m at {spin} rad/s");
