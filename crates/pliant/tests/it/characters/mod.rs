@@ -111,7 +111,7 @@ fn busy() -> Dressed {
 
 #[test]
 fn the_bits_are_the_same_at_any_width_and_thread_count() {
-    let hashes = Simd::available().into_iter().zip([1, 3].into_iter().cycle()).map(|(simd, threads)| {
+    let hashes = Simd::available().zip([1, 3].into_iter().cycle()).map(|(simd, threads)| {
         let mut busy = busy();
         busy.world.set_simd(simd);
         busy.world.set_threads(threads);

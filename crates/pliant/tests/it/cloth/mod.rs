@@ -37,7 +37,7 @@ fn irregular(n: u32) -> Fabric {
     let lean = |row: u32| (row % 2) as f32 * 0.5 / n as f32;
     let points =
         (0..).zip(grid.positions()).map(|(i, [x, y, z])| [x + shift(2 * i) + lean(i / n), *y, z + shift(2 * i + 1)]);
-    let mesh = SurfaceMesh::from_triangles(points.collect::<Vec<_>>(), grid.triangles().to_vec()).unwrap();
+    let mesh = SurfaceMesh::from_triangles(points.collect::<Vec<_>>(), grid.triangles()).unwrap();
     Fabric::cook(&mesh, &CookOptions::new().pin(0..n)).unwrap()
 }
 
