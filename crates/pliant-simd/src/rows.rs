@@ -8,7 +8,7 @@
 use std::cell::Cell;
 use std::ops::{Add, Mul, Sub};
 
-use crate::{Block, LANES, Lanes, Part, Vec3};
+use crate::{LANES, Lanes, Part, Vec3};
 
 /// A record of four numbers, such as a position and an inverse mass.
 pub type Row = [f32; 4];
@@ -144,21 +144,6 @@ impl<L: Lanes> Rows<L> {
                 }
             },
         );
-    }
-
-    /// Sets the rows aside as they are, which is cheaper than gathering them again. Only [`restore`](Self::restore) knows
-    /// their order.
-    #[inline(always)]
-    pub fn save(self, blocks: &mut [Block; 4], part: Part<L>) {
-        for (register, block) in self.0.iter().zip(blocks) {
-            register.store(block, part);
-        }
-    }
-
-    /// The rows that [`save`](Self::save) set aside.
-    #[inline(always)]
-    pub fn restore([a, b, c, d]: &[Block; 4], part: Part<L>) -> Self {
-        Self([L::load(a, part), L::load(b, part), L::load(c, part), L::load(d, part)])
     }
 
     /// Transposes columns into rows.

@@ -23,6 +23,7 @@ pub struct ClothLayout {
     pub(super) tethers: Tethers,
     pub(super) sails: Sails,
     pub(super) gauge: StrainGauge,
+    pub(super) is_pinned: bool,
     spacing: f32,
 }
 
@@ -43,10 +44,11 @@ impl ClothLayout {
         };
         Self {
             threads,
-            sets: Sets::new(loose, &points),
+            sets: Sets::new(loose, &points, &fabric.inverse_masses(1.0).collect::<Vec<_>>()),
             tethers: Tethers::new(fabric),
             sails: Sails::new(fabric.triangles(), points.len() as u32),
             gauge,
+            is_pinned: fabric.pins().next().is_some(),
             spacing,
         }
     }

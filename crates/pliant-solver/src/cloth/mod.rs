@@ -8,7 +8,6 @@
 //! A [`ClothLayout`] is derived once from a fabric and shared. A [`ClothSolver`] is one cloth's own.
 
 mod air;
-mod carry;
 mod gauge;
 mod harness;
 mod layout;

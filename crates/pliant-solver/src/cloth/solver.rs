@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use pliant_simd::Row;
 
-use super::carry::{self, CARRIED};
-
 use super::harness::Harness;
 use super::layout::ClothLayout;
 use super::link::{Compliance, Stiffness};
@@ -16,6 +14,9 @@ use crate::{Cpu, ParticlesMut, ParticlesRef};
 /// The share by which an irregular mesh's links shorten freely. Triangles that keep every edge exactly can fold only
 /// along straight lines of edges, and the cloth would lock like cardboard; real cloth buckles between the particles.
 const IRREGULAR_SLACK: f32 = 0.1;
+
+/// The share of its last correction with which an irregular mesh begins a solve. From a half up, that is unstable.
+const CARRIED: f32 = 0.35;
 
 /// The fabric model of one cloth: its stiffness, and what it remembers between substeps.
 ///
@@ -38,7 +39,7 @@ pub struct ClothSolver {
     heaviest: f32,
     /// The substep, in seconds.
     h: f32,
-    /// Each particle's last velocity correction. Empty on a woven mesh.
+    /// Each particle's last velocity correction. Empty if all links are in threads.
     corrections: Vec<Row>,
     anchors: Vec<Row>,
 }
@@ -80,7 +81,7 @@ impl ClothSolver {
     /// Substeps per second that the cloth needs now. Call [`weigh`](Self::weigh) first.
     pub fn substep_rate(&self) -> f32 {
         let for_load = substeps::load_rate(self.heaviest * self.usual_inverse_mass);
-        self.governor.rate.max(for_load).max(substeps::spring_rate(&self.stiffness, self.usual_inverse_mass))
+        self.governor.rate(self.layout.is_pinned).max(for_load).max(substeps::spring_rate(&self.stiffness, self.usual_inverse_mass))
     }
 
     /// Takes note of the particles' masses, in kg, which decide how many substeps springs and loads need.
@@ -116,23 +117,14 @@ impl ClothSolver {
         let (layout, stiffness, h) = (&*self.layout, &self.stiffness, self.h);
 
         // Carrying multiplies every steady force, so springs are weakened to come out at their real stiffness.
-        let carries = layout.threads.is_none() && stiffness.is_inextensible();
-        let spring =
-            |stiffness: f32| Compliance::uniform(if carries { stiffness * (1.0 - CARRIED) } else { stiffness }, h);
+        let carried = if layout.threads.is_none() && stiffness.is_inextensible() { CARRIED } else { 0.0 };
+        let spring = |stiffness: f32| Compliance::uniform(stiffness * (1.0 - carried), h);
         let (bend, shear) = (spring(stiffness.bend), spring(stiffness.shear));
         let stretch = Compliance::new(stiffness.vertical, stiffness.horizontal, h);
         // From soft to hard, since the last to be solved is kept best.
         let laws = [(bend, 0.0), (shear, IRREGULAR_SLACK), (stretch, IRREGULAR_SLACK)];
         let laws = laws.map(|(compliance, slack)| Law { compliance, slack });
-        if carries {
-            self.corrections.resize(particles.velocities.len(), [0.0; 4]);
-            carry::around(cpu, particles, &mut self.corrections, |particles| {
-                layout.sets.solve(cpu, particles, laws, h)
-            });
-        } else {
-            self.corrections.clear();
-            layout.sets.solve(cpu, particles, laws, h);
-        }
+        layout.sets.solve(cpu, particles, laws, (&mut self.corrections, carried), h);
         for (threads, compliance) in layout.threads.iter().flatten().zip([shear, stretch]) {
             threads.solve(cpu, particles, compliance, bend, h);
         }

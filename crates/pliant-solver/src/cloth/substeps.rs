@@ -8,8 +8,15 @@
 use super::gauge::Reading;
 use super::link::Stiffness;
 
-/// Substeps per second of a cloth under no load. Slower than this, swinging loses visible energy.
-const LEAST_RATE: f32 = 180.0;
+/// Substeps per second of a cloth that hangs quietly from pins.
+const LEAST_RATE: f32 = 60.0;
+
+/// Substeps per second of a cloth that flutters or has no pins. Slower than this, a swing loses visible energy and a fall
+/// gains it.
+const MOVING_RATE: f32 = 180.0;
+
+/// Between those two, radians that the mean edge may turn in one substep.
+const TURN_PER_SUBSTEP: f32 = 0.025;
 
 /// Substeps per second at most.
 const GREATEST_RATE: f32 = 3840.0;
@@ -34,19 +41,26 @@ const LIVELY: f32 = 4.0;
 /// The share of the rate given up per calm second.
 const RELAXATION: f32 = 1.5;
 
-/// Radians that the stiffest spring may swing in one substep. Beyond that a spring acts softer than it is.
-const RADIANS_PER_SUBSTEP: f32 = 3.5;
+/// Radians that a stretch, a shear and a bending spring may swing in one substep. Beyond that, springs act softer than
+/// they are, which shows less the less they bear.
+const RADIANS_PER_SUBSTEP: [f32; 3] = [3.5, 5.0, 11.0];
 
 /// Substeps per second at most for springs. Stiffer ones are as good as inextensible.
 const GREATEST_SPRING_RATE: f32 = 1920.0;
 
-/// A particle up to this many times as heavy as the usual one asks for no more substeps.
-const HARMLESS_LOAD: f32 = 128.0;
+/// A particle this many times as heavy as the usual one asks for [`MOVING_RATE`].
+const HEAVY_LOAD: f32 = 128.0;
+
+/// Masses that differ by less than this are the mesh's own unevenness, and no load.
+const LIGHT_LOAD: f32 = 16.0;
 
 /// Follows the gauge with a number of substeps per second.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Governor {
-    pub rate: f32,
+    /// What the stretch calls for.
+    rate: f32,
+    /// How fast edges turn, in rad/s.
+    agitation: f32,
     /// The part of each reading that more substeps did not mend.
     excused: [f32; 2],
     /// For how many seconds the greatest rate has not been enough.
@@ -55,16 +69,22 @@ pub(super) struct Governor {
 
 impl Governor {
     pub fn new() -> Self {
-        Self { rate: LEAST_RATE, excused: [0.0; 2], strained: 0.0 }
+        Self { rate: LEAST_RATE, agitation: 0.0, excused: [0.0; 2], strained: 0.0 }
     }
 
-    pub fn state(&self) -> [f32; 4] {
-        [self.rate, self.excused[0], self.excused[1], self.strained]
+    pub fn state(&self) -> [f32; 5] {
+        [self.rate, self.agitation, self.excused[0], self.excused[1], self.strained]
+    }
+
+    /// Substeps per second, for a cloth with or without pins.
+    pub fn rate(&self, pinned: bool) -> f32 {
+        self.rate.max(if pinned { (self.agitation / TURN_PER_SUBSTEP).min(MOVING_RATE) } else { MOVING_RATE })
     }
 
     /// Takes in a frame of `dt` seconds in substeps of `h`, after which the gauge gave `reading`.
     pub fn observe(&mut self, Reading { strains, agitation }: Reading, dt: f32, h: f32) {
         self.strained = if self.rate == GREATEST_RATE && agitation < THRASHING { self.strained + dt } else { 0.0 };
+        self.agitation = agitation;
         let gives_up = self.strained > PATIENCE;
         self.excused = [0, 1].map(|i| if gives_up { strains[i] } else { self.excused[i].min(strains[i]) });
         let strain = (strains[0] - self.excused[0]).max(strains[1] - self.excused[1]);
@@ -81,15 +101,20 @@ impl Governor {
 /// Threads feel only their own tension, so a great load makes crossing ones overshoot before any gauge has read it. The
 /// fourth root is fitted to swinging loads on one vertex, with a margin of about a half.
 pub(super) fn load_rate(ratio: f32) -> f32 {
-    (LEAST_RATE * (ratio / HARMLESS_LOAD).sqrt().sqrt()).min(GREATEST_RATE)
+    if ratio < LIGHT_LOAD {
+        return 0.0;
+    }
+    (MOVING_RATE * (ratio / HEAVY_LOAD).sqrt().sqrt()).min(GREATEST_RATE)
 }
 
 /// Substeps per second for springs between particles of a typical `inverse_mass`.
 pub(super) fn spring_rate(stiffness: &Stiffness, inverse_mass: f32) -> f32 {
     // The governor looks after inextensible edges, which hold the diagonals too. Nothing measures bending.
-    let springs = [stiffness.vertical, stiffness.horizontal, stiffness.shear].into_iter().filter(|k| k.is_finite());
-    let stiffest = springs.fold(stiffness.bend.min(f32::MAX), f32::max);
-    ((2.0 * inverse_mass * stiffest).sqrt() / RADIANS_PER_SUBSTEP).min(GREATEST_SPRING_RATE)
+    let spring = |stiffness: f32| if stiffness.is_finite() { stiffness } else { 0.0 };
+    let stretch = spring(stiffness.vertical).max(spring(stiffness.horizontal));
+    let kinds = [stretch, spring(stiffness.shear), stiffness.bend.min(f32::MAX)].into_iter().zip(RADIANS_PER_SUBSTEP);
+    let rates = kinds.map(|(stiffness, radians)| (2.0 * inverse_mass * stiffness).sqrt() / radians);
+    rates.fold(0.0, f32::max).min(GREATEST_SPRING_RATE)
 }
 
 #[cfg(test)]

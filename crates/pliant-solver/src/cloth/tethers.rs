@@ -62,7 +62,7 @@ impl Tethers {
         predicted.clear();
         predicted.extend(self.anchors.iter().map(|&anchor| {
             let (position, velocity) = (particles.positions[anchor as usize], particles.velocities[anchor as usize]);
-            std::array::from_fn(|axis| position[axis] + velocity[axis] * h)
+            std::array::from_fn(|axis| if axis < 3 { position[axis] + velocity[axis] * h } else { 0.0 })
         }));
         let positions = &*particles.positions;
         cpu.for_each_chunk(particles.velocities, PARTICLES_PER_TASK, |first, velocities| {
@@ -87,11 +87,10 @@ kernel!(fn solve = solve_lanes(input: &Input<'_>, velocities: &mut [Row]));
 fn solve_lanes<L: Lanes>(input: &Input, velocities: &mut [Row]) {
     let h = input.h;
     let blocks = input.positions.as_chunks().0.iter().zip(velocities.as_chunks_mut().0);
-    let drop_mass = Rows::<L>::splat([1.0, 1.0, 1.0, 0.0]);
     for ((positions, velocities), batches) in blocks.zip(input.batches.chunks(input.layers)) {
         for batch in batches {
             for part in L::parts() {
-                let anchor = Rows::gather(input.anchors, &batch.anchors, part) * drop_mass;
+                let anchor = Rows::<L>::gather(input.anchors, &batch.anchors, part);
                 let velocity = Rows::load(velocities, part);
                 let (reach, inverse_mass) = (Rows::load(positions, part) - anchor + velocity * h).columns();
                 let (square, limit) = (reach.length_squared(), L::load(&batch.lengths, part));

@@ -25,22 +25,43 @@ impl Slot {
     }
 }
 
+/// A slot for each lane, two to a word: a CPU runs out of loads before it runs out of shifts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slots([u32; LANES / 2]);
+
+impl Slots {
+    pub fn new(slots: [Slot; LANES]) -> Self {
+        Self(std::array::from_fn(|pair| u32::from(slots[2 * pair].0) | u32::from(slots[2 * pair + 1].0) << 16))
+    }
+
+    /// The offsets of one part's lanes, counted from 0.
+    #[inline(always)]
+    fn offsets<L: Lanes>(&self, part: Part<L>) -> [usize; LANES] {
+        let mut offsets = [0; LANES];
+        for (offset, lane) in offsets.iter_mut().zip(part.first()..part.first() + L::WIDTH) {
+            *offset = (self.0[lane / 2] >> (lane % 2 * 16) & 0xffff) as usize;
+        }
+        offsets
+    }
+}
+
 /// Predicted positions and inverse masses.
 #[repr(align(64))]
 pub(super) struct Buffer(pub [Row; SLOTS]);
 
 impl Buffer {
     #[inline(always)]
-    pub fn gather<L: Lanes>(&self, slots: &[Slot; LANES], part: Part<L>) -> Rows<L> {
+    pub fn gather<L: Lanes>(&self, slots: &Slots, part: Part<L>) -> Rows<L> {
+        let offsets = slots.offsets(part);
         // SAFETY: a slot is the offset of one of the array's rows.
-        Rows::from_fn(|lane| unsafe { self.0.as_ptr().byte_add(slots[part.first() + lane].0.into()).read() })
+        Rows::from_fn(|lane| unsafe { self.0.as_ptr().byte_add(offsets[lane]).read() })
     }
 
+    /// Moves each particle by `pull` times its inverse mass.
     #[inline(always)]
-    pub fn scatter<L: Lanes>(&mut self, slots: &[Slot; LANES], part: Part<L>, rows: Rows<L>) {
+    pub fn pull<L: Lanes>(&mut self, slots: &Slots, part: Part<L>, pull: Rows<L>) {
+        let (offsets, rows) = (slots.offsets(part), self.gather(slots, part));
         // SAFETY: as in `gather`.
-        rows.for_each(|lane, row| unsafe {
-            self.0.as_mut_ptr().byte_add(slots[part.first() + lane].0.into()).write(row)
-        });
+        (rows + pull * rows.spread_fourth()).for_each(|lane, row| unsafe { self.0.as_mut_ptr().byte_add(offsets[lane]).write(row) });
     }
 }

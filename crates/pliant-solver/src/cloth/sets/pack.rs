@@ -5,17 +5,22 @@ use pliant_geometry::Aabb;
 use pliant_simd::LANES;
 
 use super::KINDS;
-use super::buffer::{SLOTS, Slot};
+use super::buffer::{SLOTS, Slot, Slots};
 use crate::cloth::link::Link;
 use crate::cloth::stages::{Stages, Task};
 
 /// The most batches in a set. A few let the CPU overlap their work, and more gain nothing.
-pub(super) const BATCHES_PER_SET: usize = 8;
+pub(super) const BATCHES_PER_SET: usize = 6;
+
+const LINKS_PER_SET: usize = BATCHES_PER_SET * LANES;
+
+/// A link's ends and its [code](Link::code).
+type Slotted = ([Slot; 2], f32);
 
 /// Sixteen links.
 #[derive(Debug)]
 pub(super) struct Batch {
-    pub ends: [[Slot; LANES]; 2],
+    pub ends: [Slots; 2],
     /// Each link's [code](Link::code).
     pub codes: [f32; LANES],
 }
@@ -32,8 +37,6 @@ pub(super) struct Batches {
 pub(super) struct Patch {
     /// The particle at each place of the buffer.
     pub particles: Vec<u32>,
-    /// One near the middle.
-    pub middle: u32,
     pub kinds: [Batches; KINDS],
 }
 
@@ -43,10 +46,10 @@ impl Task for Patch {
     }
 }
 
-pub(super) fn stages(links: [Vec<Link>; KINDS], points: &[Vec3]) -> Stages<Patch> {
+pub(super) fn stages(links: [Vec<Link>; KINDS], points: &[Vec3], inverse_masses: &[f32]) -> Stages<Patch> {
     let mut links: Vec<_> =
         (0..).zip(links).flat_map(|(kind, links)| links.into_iter().map(move |link| (kind, link))).collect();
-    let mut cutter = Cutter { points, slot_of: vec![Slot::IDLE; points.len()], patches: Vec::new() };
+    let mut cutter = Cutter { points, inverse_masses, slot_of: vec![Slot::IDLE; points.len()], patches: Vec::new() };
     if !links.is_empty() {
         cutter.cut(&mut links);
     }
@@ -55,6 +58,7 @@ pub(super) fn stages(links: [Vec<Link>; KINDS], points: &[Vec3]) -> Stages<Patch
 
 struct Cutter<'a> {
     points: &'a [Vec3],
+    inverse_masses: &'a [f32],
     /// Idle, except while a patch is packed.
     slot_of: Vec<Slot>,
     patches: Vec<Patch>,
@@ -85,42 +89,51 @@ impl Cutter<'_> {
         (particles.len() < SLOTS).then_some(particles)
     }
 
-    fn pack(&mut self, particles: Vec<u32>, links: &[(usize, Link)]) -> Patch {
+    fn pack(&mut self, particles: Vec<u32>, links: &mut [(usize, Link)]) -> Patch {
+        // A link's neighbours undo some of its correction. That strains a short link between light particles most, so
+        // those come last, which saves a garment a quarter of its substeps.
+        let frailty = |link: &Link| link.ends.iter().map(|&end| self.inverse_masses[end as usize]).sum::<f32>() / link.rest.sqrt();
+        links.sort_by(|a, b| frailty(&a.1).total_cmp(&frailty(&b.1)));
         (0..).zip(&particles).for_each(|(slot, &particle)| self.slot_of[particle as usize] = Slot::new(slot));
         let kinds = std::array::from_fn(|kind| {
             let links = links.iter().filter(|link| link.0 == kind);
             colour(links.map(|(_, link)| (link.ends.map(|end| self.slot_of[end as usize]), link.code())).collect())
         });
         particles.iter().for_each(|&particle| self.slot_of[particle as usize] = Slot::IDLE);
-
-        let center = Aabb::from_points(particles.iter().map(|&particle| self.points[particle as usize])).center();
-        let distance = |particle: &u32| self.points[*particle as usize].distance_squared(center);
-        let middle = particles.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default();
-        Patch { particles, middle, kinds }
+        Patch { particles, kinds }
     }
 }
 
-/// Sweeps over the links again and again, and each time takes those that share no particle.
-fn colour(mut waiting: Vec<([Slot; 2], f32)>) -> Batches {
-    let mut packed = Batches::default();
+/// Splits links into sets that share no particle, and that keep their order as far as leaves the sets full.
+fn colour(mut waiting: Vec<Slotted>) -> Batches {
+    // The end of the order matters most, so the sets are made from the last to the first.
+    waiting.reverse();
+    let mut sets = Vec::new();
     while !waiting.is_empty() {
-        let mut taken = [false; SLOTS];
-        let free = |(ends, _): &mut ([Slot; 2], f32)| {
-            let free = ends.iter().all(|&end| !taken[end.index()]);
-            ends.iter().for_each(|&end| taken[end.index()] |= free);
-            free
-        };
-        let mut sweep: Vec<_> = waiting.extract_if(.., free).collect();
-        // Links that would leave lanes idle wait for the next sweep.
-        if sweep.len() > LANES && !waiting.is_empty() {
-            waiting.splice(..0, sweep.drain(sweep.len() / LANES * LANES..));
+        let (mut blocked, mut taken) = ([false; SLOTS], [false; SLOTS]);
+        let is_due = |(ends, _): &mut Slotted| !mark(&mut blocked, *ends);
+        let mut set: Vec<_> = waiting.extract_if(.., is_due).take(LINKS_PER_SET).collect();
+        set.iter().for_each(|(ends, _)| _ = mark(&mut taken, *ends));
+        let is_free = |(ends, _): &mut Slotted| !ends.iter().any(|end| taken[end.index()]) && !mark(&mut taken, *ends);
+        set.extend(waiting.extract_if(.., is_free).take(LINKS_PER_SET - set.len()));
+        // Links that would leave lanes idle wait for the next set.
+        if set.len() > LANES && !waiting.is_empty() {
+            waiting.splice(..0, set.drain(set.len() / LANES * LANES..));
         }
-        packed.sets.extend(sweep.chunks(BATCHES_PER_SET * LANES).map(|set| set.len().div_ceil(LANES) as u8));
-        packed.batches.extend(sweep.chunks(LANES).map(|links| {
-            let lanes: [_; LANES] =
-                std::array::from_fn(|lane| links.get(lane).copied().unwrap_or(([Slot::IDLE; 2], 0.0)));
-            Batch { ends: [0, 1].map(|side| lanes.map(|link| link.0[side])), codes: lanes.map(|link| link.1) }
-        }));
+        sets.push(set);
     }
-    packed
+    Batches {
+        batches: sets.iter().rev().flat_map(|set| set.chunks(LANES)).map(batch).collect(),
+        sets: sets.iter().rev().map(|set| set.len().div_ceil(LANES) as u8).collect(),
+    }
+}
+
+/// Marks both ends, and tells whether either was marked before.
+fn mark(marks: &mut [bool; SLOTS], ends: [Slot; 2]) -> bool {
+    ends.map(|end| std::mem::replace(&mut marks[end.index()], true)).contains(&true)
+}
+
+fn batch(links: &[Slotted]) -> Batch {
+    let lanes: [_; LANES] = std::array::from_fn(|lane| links.get(lane).copied().unwrap_or(([Slot::IDLE; 2], 0.0)));
+    Batch { ends: [0, 1].map(|side| Slots::new(lanes.map(|link| link.0[side]))), codes: lanes.map(|link| link.1) }
 }

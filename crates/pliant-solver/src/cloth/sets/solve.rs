@@ -22,60 +22,39 @@ use super::pack::{BATCHES_PER_SET, Batch, Batches, Patch};
 use super::{KINDS, Law};
 use crate::cloth::link::TINY_SQUARE;
 
-pub(super) struct Input<'a> {
-    pub positions: &'a [Row],
-    pub laws: [Law; KINDS],
-    pub h: f32,
-}
-
 /// What passes from one loop to the next, for one batch.
 #[derive(Clone, Copy, Default)]
 struct Measure {
     /// `e`, and then `p`.
     vector: [Block; 3],
     inverse_mass: Block,
-    /// The rows of both ends. Nothing else in the set moves them, so they are gathered only once.
-    ends: [[Block; 4]; 2],
 }
 
-kernel!(pub(super) fn solve = solve_lanes(patch: &Patch, input: &Input<'_>, velocities: &[Cell<Row>]));
+kernel!(pub(super) fn solve = solve_lanes(patch: &Patch, laws: [Law; KINDS], predicted: &[Cell<Row>]));
 
 #[inline(always)]
-fn solve_lanes<L: Lanes>(patch: &Patch, input: &Input, velocities: &[Cell<Row>]) {
-    let (positions, h) = (&input.positions[..velocities.len()], input.h);
-    let [x, y, z, _] = positions[patch.middle as usize];
-    let middle = [x, y, z, 0.0];
-
+fn solve_lanes<L: Lanes>(patch: &Patch, laws: [Law; KINDS], predicted: &[Cell<Row>]) {
     let mut buffer = Buffer([[0.0; 4]; SLOTS]);
-    for (row, &particle) in buffer.0.iter_mut().zip(&patch.particles) {
-        *row = plus(minus(positions[particle as usize], middle), velocities[particle as usize].get(), h);
-    }
+    buffer.0.iter_mut().zip(&patch.particles).for_each(|(row, &particle)| *row = predicted[particle as usize].get());
     let mut measures = [Measure::default(); BATCHES_PER_SET];
-    for (links, law) in patch.kinds.iter().zip(&input.laws) {
-        if !law.compliance.is_off() {
-            correct::<L>(links, law, &mut buffer, &mut measures);
+    for (links, law) in patch.kinds.iter().zip(laws) {
+        if law.compliance.is_rigid() {
+            correct::<L>(links, &mut buffer, &mut measures, #[inline(always)] |code, square, mass| law.rigid_pull(code, square, mass));
+        } else if !law.compliance.is_off() {
+            correct::<L>(links, &mut buffer, &mut measures, #[inline(always)] |code, square, mass| law.spring_pull(code, square, mass));
         }
     }
-    let rate = 1.0 / h;
-    for (after, &particle) in buffer.0.iter().zip(&patch.particles) {
-        let velocity = velocities[particle as usize].get();
-        let before = plus(minus(positions[particle as usize], middle), velocity, h);
-        velocities[particle as usize].set(plus(velocity, minus(*after, before), rate));
-    }
+    buffer.0.iter().zip(&patch.particles).for_each(|(&row, &particle)| predicted[particle as usize].set(row));
 }
 
+/// `pull_per_length` gives `p / e` from a link's code, its squared length and `wₐ + w_b`.
 #[inline(always)]
-fn minus(a: Row, b: Row) -> Row {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]]
-}
-
-#[inline(always)]
-fn plus(a: Row, b: Row, times: f32) -> Row {
-    [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times, a[3] + b[3] * times]
-}
-
-#[inline(always)]
-fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: &mut [Measure; BATCHES_PER_SET]) {
+fn correct<L: Lanes>(
+    links: &Batches,
+    buffer: &mut Buffer,
+    measures: &mut [Measure; BATCHES_PER_SET],
+    pull_per_length: impl Fn(L, L, L) -> L,
+) {
     // Makes the difference of two rows carry the sum of their inverse masses.
     let flip_mass = Rows::<L>::splat([1.0, 1.0, 1.0, -1.0]);
     let mut batches = &links.batches[..];
@@ -84,10 +63,7 @@ fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: 
         (set, batches) = batches.split_at(count.into());
         for (Batch { ends: [a, b], .. }, measure) in set.iter().zip(&mut *measures) {
             for part in L::parts() {
-                let (near, far) = (buffer.gather(a, part), buffer.gather(b, part));
-                near.save(&mut measure.ends[0], part);
-                far.save(&mut measure.ends[1], part);
-                let (vector, inverse_mass) = (far - near * flip_mass).columns();
+                let (vector, inverse_mass) = (buffer.gather(b, part) - buffer.gather(a, part) * flip_mass).columns();
                 vector.store(&mut measure.vector, part);
                 inverse_mass.store(&mut measure.inverse_mass, part);
             }
@@ -96,33 +72,32 @@ fn correct<L: Lanes>(links: &Batches, law: &Law, buffer: &mut Buffer, measures: 
             for part in L::parts() {
                 let vector = Vec3::load(&measure.vector, part);
                 let (code, inverse_mass) = (L::load(&batch.codes, part), L::load(&measure.inverse_mass, part));
-                (vector * pull_per_length(law, code, vector.length_squared(), inverse_mass))
-                    .store(&mut measure.vector, part);
+                let pull = pull_per_length(code, vector.length_squared() + TINY_SQUARE, inverse_mass);
+                (vector * pull).store(&mut measure.vector, part);
             }
         }
         for (Batch { ends: [a, b], .. }, measure) in set.iter().zip(&*measures) {
             for part in L::parts() {
                 let pull = Rows::from_columns(Vec3::load(&measure.vector, part), L::zero());
-                let near = Rows::restore(&measure.ends[0], part);
-                buffer.scatter(a, part, near + pull * near.spread_fourth());
-                let far = Rows::restore(&measure.ends[1], part);
-                buffer.scatter(b, part, far - pull * far.spread_fourth());
+                buffer.pull(a, part, pull);
+                buffer.pull(b, part, Rows::splat([-0.0; 4]) - pull);
             }
         }
     }
 }
 
-#[inline(always)]
-fn pull_per_length<L: Lanes>(law: &Law, code: L, square: L, inverse_mass: L) -> L {
-    let (square, shortest) = (square + TINY_SQUARE, 1.0 - law.slack);
-    if law.compliance.is_rigid() {
-        let rest_square = code * code;
+impl Law {
+    #[inline(always)]
+    fn rigid_pull<L: Lanes>(self, code: L, square: L, inverse_mass: L) -> L {
+        let (rest_square, shortest) = (code * code, 1.0 - self.slack);
         let wanted = square.clamp(rest_square * (shortest * shortest), rest_square);
         ((square - wanted) / ((square + wanted) * inverse_mass)).keep(inverse_mass.gt(L::zero()))
-    } else {
-        let ((compliance, acts), length) = (law.compliance.of(code), square.sqrt());
-        let softness = inverse_mass + compliance;
-        let excess = length - length.clamp(code.abs() * shortest, code.abs());
-        (excess / (length * softness)).keep(acts & inverse_mass.gt(L::zero()))
+    }
+
+    #[inline(always)]
+    fn spring_pull<L: Lanes>(self, code: L, square: L, inverse_mass: L) -> L {
+        let ((compliance, acts), length) = (self.compliance.of(code), square.sqrt());
+        let excess = length - length.clamp(code.abs() * (1.0 - self.slack), code.abs());
+        (excess / (length * (inverse_mass + compliance))).keep(acts & inverse_mass.gt(L::zero()))
     }
 }

@@ -62,6 +62,9 @@ fn solve_lanes<L: Lanes>(bundles: &Bundles, input: &Input, velocities: &[Cell<Ro
             gather(&bundle.rungs, input, velocities, part, &mut beads);
             if bundle.has_bends && !input.bends.is_off() {
                 bend(&bundle.rungs, input.bends, part, &mut beads);
+                measure(&bundle.rungs, part, &mut beads, true);
+            } else {
+                measure(&bundle.rungs, part, &mut beads, false);
             }
             eliminate_tensions(&bundle.rungs, input.links, part, &mut beads);
             eliminate_displacements(&mut beads);
@@ -96,19 +99,40 @@ fn gather<L: Lanes>(
     }
 }
 
-/// Corrects each pair of knots `i` and `i + 2` in turn.
+/// Corrects each pair of knots `i` and `i + 2`: first those that begin at the first two knots of every four, then the rest.
 #[inline(always)]
 fn bend<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: &mut [Bead<L>]) {
-    for (first, rung) in rungs[..beads.len() - 2].iter().enumerate() {
-        let [near, middle, far] = &mut beads[first..first + 3] else { unreachable!() };
-        let rest = L::load(&rung.bend, part);
-        let (compliance, acts) = compliance.of(rest);
-        let span = (middle.link + far.link) - near.shift;
-        let length = (span.length_squared() + TINY_SQUARE).sqrt();
-        let softness = near.inverse_mass + far.inverse_mass + compliance;
-        let pull = span * ((length - rest) / (length * softness)).keep(acts & softness.gt(L::zero()));
-        near.shift += pull * near.inverse_mass;
-        far.shift = -pull * far.inverse_mass;
+    let pairs = beads.len() - 2;
+    for round in [0, 2] {
+        for start in (round..pairs).step_by(4) {
+            for first in start..pairs.min(start + 2) {
+                let [near, middle, far] = &mut beads[first..first + 3] else { unreachable!() };
+                let rest = L::load(&rungs[first].bend, part);
+                let (compliance, acts) = compliance.of(rest);
+                let span = (middle.link + far.link) + (far.shift - near.shift);
+                let length = (span.length_squared() + TINY_SQUARE).sqrt();
+                let softness = near.inverse_mass + far.inverse_mass + compliance;
+                let pull = span * ((length - rest) / (length * softness)).keep(acts & softness.gt(L::zero()));
+                near.shift += pull * near.inverse_mass;
+                far.shift -= pull * far.inverse_mass;
+            }
+        }
+    }
+}
+
+/// Each link's length and excess length.
+#[inline(always)]
+fn measure<L: Lanes>(rungs: &[Rung], part: Part<L>, beads: &mut [Bead<L>], bent: bool) {
+    let [first, rest @ ..] = beads else { return };
+    let mut last_shift = first.shift;
+    for (bead, rung) in rest.iter_mut().zip(rungs) {
+        if bent {
+            bead.link += bead.shift - last_shift;
+            last_shift = bead.shift;
+        }
+        let length = (bead.link.length_squared() + TINY_SQUARE).sqrt();
+        bead.inverse_length = L::splat(1.0) / length;
+        bead.tension = length - L::load(&rung.link, part).abs();
     }
 }
 
@@ -116,24 +140,20 @@ fn bend<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: 
 #[inline(always)]
 fn eliminate_tensions<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: &mut [Bead<L>]) {
     let [first, rest @ ..] = beads else { return };
-    first.link = Vec3::zero();
-    let (mut last, mut last_inverse_pivot, mut last_excess) = (*first, L::zero(), L::zero());
+    let (mut last_direction, mut last_inverse_mass) = (Vec3::zero(), first.inverse_mass);
+    let (mut last_inverse_pivot, mut last_excess) = (L::zero(), L::zero());
     for (bead, rung) in rest.iter_mut().zip(rungs) {
-        let code = L::load(&rung.link, part);
-        let (compliance, acts) = compliance.of(code);
-        let vector = bead.link + (bead.shift - last.shift);
-        let length = (vector.length_squared() + TINY_SQUARE).sqrt();
-        bead.inverse_length = (L::splat(1.0) / length).keep(acts);
-        bead.link = vector * bead.inverse_length;
-
-        let off_diagonal = last.inverse_mass * last.link.dot(bead.link);
-        let diagonal = (last.inverse_mass + bead.inverse_mass) * (1.0 + RELATIVE_COMPLIANCE) + compliance;
+        let (compliance, acts) = compliance.of(L::load(&rung.link, part));
+        bead.link = bead.link * bead.inverse_length;
+        let off_diagonal = last_inverse_mass * last_direction.dot(bead.link);
+        let diagonal = (last_inverse_mass + bead.inverse_mass) * (1.0 + RELATIVE_COMPLIANCE) + compliance;
+        let one = L::splat(1.0).keep(acts & diagonal.gt(L::zero()));
         bead.coupling = off_diagonal * last_inverse_pivot;
-        let pivot = (diagonal - bead.coupling * off_diagonal).max(diagonal * RELATIVE_COMPLIANCE);
-        last_inverse_pivot = (L::splat(1.0) / pivot).keep(acts & diagonal.gt(L::zero()));
-        last_excess = (length - code.abs()) + bead.coupling * last_excess;
+        let pivot = diagonal - (off_diagonal * off_diagonal) * last_inverse_pivot;
+        last_inverse_pivot = one / pivot.max(diagonal * RELATIVE_COMPLIANCE + f32::MIN_POSITIVE);
+        last_excess = bead.tension + bead.coupling * last_excess;
         bead.tension = last_excess * last_inverse_pivot;
-        last = *bead;
+        (last_direction, last_inverse_mass) = (bead.link, bead.inverse_mass);
     }
 }
 
@@ -147,12 +167,14 @@ fn eliminate_displacements<L: Lanes>(beads: &mut [Bead<L>]) {
         tension_after = bead.coupling * tension;
 
         let (pull, stiffness) = (bead.link * tension, tension.abs() * bead.inverse_length);
-        let mobility = bead.inverse_mass / (bead.inverse_mass * (stiffness + stiffness_after) + 1.0);
+        let held = bead.inverse_mass * stiffness_after;
+        let share = L::splat(1.0) / (held + (bead.inverse_mass * stiffness + 1.0));
+        stiffness_after = (stiffness * (held + 1.0)) * share;
+        let mobility = bead.inverse_mass * share;
         let displacement = (force_after - pull) * mobility;
         bead.link = displacement;
         bead.coupling = stiffness * mobility;
         force_after = pull + displacement * stiffness;
-        stiffness_after = stiffness - stiffness * bead.coupling;
     }
 }
 
