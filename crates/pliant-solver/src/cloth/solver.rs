@@ -81,7 +81,10 @@ impl ClothSolver {
     /// Substeps per second that the cloth needs now. Call [`weigh`](Self::weigh) first.
     pub fn substep_rate(&self) -> f32 {
         let for_load = substeps::load_rate(self.heaviest * self.usual_inverse_mass);
-        self.governor.rate(self.layout.is_pinned).max(for_load).max(substeps::spring_rate(&self.stiffness, self.usual_inverse_mass))
+        self.governor
+            .rate(self.layout.is_pinned)
+            .max(for_load)
+            .max(substeps::spring_rate(&self.stiffness, self.usual_inverse_mass))
     }
 
     /// Takes note of the particles' masses, in kg, which decide how many substeps springs and loads need.

@@ -62,6 +62,7 @@ impl Buffer {
     pub fn pull<L: Lanes>(&mut self, slots: &Slots, part: Part<L>, pull: Rows<L>) {
         let (offsets, rows) = (slots.offsets(part), self.gather(slots, part));
         // SAFETY: as in `gather`.
-        (rows + pull * rows.spread_fourth()).for_each(|lane, row| unsafe { self.0.as_mut_ptr().byte_add(offsets[lane]).write(row) });
+        (rows + pull * rows.spread_fourth())
+            .for_each(|lane, row| unsafe { self.0.as_mut_ptr().byte_add(offsets[lane]).write(row) });
     }
 }

@@ -92,7 +92,9 @@ impl Cutter<'_> {
     fn pack(&mut self, particles: Vec<u32>, links: &mut [(usize, Link)]) -> Patch {
         // A link's neighbours undo some of its correction. That strains a short link between light particles most, so
         // those come last, which saves a garment a quarter of its substeps.
-        let frailty = |link: &Link| link.ends.iter().map(|&end| self.inverse_masses[end as usize]).sum::<f32>() / link.rest.sqrt();
+        let frailty = |link: &Link| {
+            link.ends.iter().map(|&end| self.inverse_masses[end as usize]).sum::<f32>() / link.rest.sqrt()
+        };
         links.sort_by(|a, b| frailty(&a.1).total_cmp(&frailty(&b.1)));
         (0..).zip(&particles).for_each(|(slot, &particle)| self.slot_of[particle as usize] = Slot::new(slot));
         let kinds = std::array::from_fn(|kind| {

@@ -39,9 +39,21 @@ fn solve_lanes<L: Lanes>(patch: &Patch, laws: [Law; KINDS], predicted: &[Cell<Ro
     let mut measures = [Measure::default(); BATCHES_PER_SET];
     for (links, law) in patch.kinds.iter().zip(laws) {
         if law.compliance.is_rigid() {
-            correct::<L>(links, &mut buffer, &mut measures, #[inline(always)] |code, square, mass| law.rigid_pull(code, square, mass));
+            correct::<L>(
+                links,
+                &mut buffer,
+                &mut measures,
+                #[inline(always)]
+                |code, square, mass| law.rigid_pull(code, square, mass),
+            );
         } else if !law.compliance.is_off() {
-            correct::<L>(links, &mut buffer, &mut measures, #[inline(always)] |code, square, mass| law.spring_pull(code, square, mass));
+            correct::<L>(
+                links,
+                &mut buffer,
+                &mut measures,
+                #[inline(always)]
+                |code, square, mass| law.spring_pull(code, square, mass),
+            );
         }
     }
     buffer.0.iter().zip(&patch.particles).for_each(|(&row, &particle)| predicted[particle as usize].set(row));
