@@ -27,6 +27,8 @@ pub(super) struct Encounter {
     pub looks: bool,
     /// The impulse on the first side so far, in N·s.
     pub impulse: Vec3,
+    /// The angular impulse on a solid second side about its pivot so far, in N·m·s.
+    pub angular_impulse: Vec3,
     /// A body's velocity and angular velocity when they were last sensed.
     pub body_motion: [Vec3; 2],
     /// What the last look found, and the same as rows see it.

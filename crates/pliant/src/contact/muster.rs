@@ -111,6 +111,7 @@ impl Encounters {
         }
         let encounter = &mut self.list[self.count];
         (encounter.terms, encounter.drift, encounter.impulse) = (terms, f32::INFINITY, Vec3::ZERO);
+        encounter.angular_impulse = Vec3::ZERO;
         encounter.surfaces.begin_frame();
         std::mem::swap(&mut encounter.rows, rows);
         self.count += 1;

@@ -37,12 +37,26 @@ impl Encounter {
         TOUCH_MARGIN * self.terms.slack
     }
 
+    /// Adds up what the rows did in a substep.
+    pub(super) fn tally(&mut self) {
+        let is_on_shape = matches!(self.terms.partner, Partner::Shape(_));
+        for row in self.rows.rows().iter().filter(|row| row.is_loaded()) {
+            self.impulse += row.impulse();
+            if is_on_shape {
+                self.angular_impulse -= row.anchors()[1].arm().cross(row.impulse());
+            }
+        }
+    }
+
     fn report(&self, pair: &mut Pair, side: usize, frame: &Frame) {
         let force = if side == 0 { self.impulse } else { -self.impulse } / frame.dt;
+        let torque = self.angular_impulse / frame.dt;
         if matches!(self.terms.partner, Partner::Shape(Placing { vertices: false, .. })) {
+            pair.torque += frame.mean(Vec3::ZERO, torque);
             pair.force += frame.mean(Vec3::ZERO, force);
         } else {
             (pair.force, pair.touching, pair.touching_mass) = (frame.mean(pair.force, force), false, 0.0);
+            pair.torque = frame.mean(pair.torque, torque);
             pair.points.clear();
         }
         let is_close = self.contacts.iter().any(|contact| contact.gap <= self.touch_margin());

@@ -111,9 +111,7 @@ impl Encounters {
         if self.in_use().iter().any(|encounter| encounter.may_cross(stage)) {
             self.zones.keep_apart(&mut self.list[..self.count], stage);
         }
-        for Encounter { rows, impulse, .. } in self.in_use().iter_mut().filter(|own| own.terms.pair.is_some()) {
-            rows.rows().iter().filter(|row| row.is_loaded()).for_each(|row| *impulse += row.impulse());
-        }
+        self.in_use().iter_mut().filter(|own| own.terms.pair.is_some()).for_each(Encounter::tally);
     }
 
     /// Gives new rows to the encounters that want them.

@@ -79,11 +79,14 @@ impl Deformable {
             let side = usize::from(pair.actors[1] == self.actor);
             let impulse = if side == 0 { touch.impulse } else { -touch.impulse };
             pair.force = frame.mean(pair.force, impulse / frame.dt);
+            let solid = colliders.solid(pair.colliders[1 - side]);
+            let pivot = (solid.pivot - self.origin).as_vec3() + 0.5 * solid.travel;
+            pair.torque = frame.mean(pair.torque, (pivot.cross(touch.impulse) - touch.angular_impulse) / frame.dt);
             pair.touching = touch.mass > 0.0 || impulse != Vec3::ZERO;
             pair.touching_mass = touch.mass;
             pair.points.clear();
             if pair.has(PairFlags::CONTACT_POINTS) {
-                self.list_points(colliders.solid(pair.colliders[1 - side]), side, h, &mut pair.points);
+                self.list_points(solid, side, h, &mut pair.points);
             }
         }
     }

@@ -37,6 +37,8 @@ pub(crate) struct Pair {
     reported: bool,
     /// The mean force on the first side over the frame.
     pub force: Vec3,
+    /// Between a deformable and a solid, the mean torque on the solid about its pivot.
+    pub torque: Vec3,
     /// Where they touch, if one side is a deformable and the flags ask for it.
     pub points: Vec<ContactPoint>,
     /// The mass of the particles that lie on an obstacle, in kg.
@@ -72,7 +74,7 @@ impl Pair {
     /// Forgets all contact, and keeps the memory.
     fn clear(&mut self) {
         (self.linked, self.touching, self.reported, self.force) = (false, false, false, Vec3::ZERO);
-        self.touching_mass = 0.0;
+        (self.torque, self.touching_mass) = (Vec3::ZERO, 0.0);
         self.points.clear();
         self.rows.iter_mut().for_each(|rows| rows.clear());
         self.rigid.patches.clear();

@@ -158,6 +158,27 @@ impl Patch {
     }
 }
 
+impl Pair {
+    /// The mean force on a solid `side` over the last frame, and its torque about that side's pivot.
+    pub fn reaction(&self, side: usize) -> [Vec3; 2] {
+        let sign = if side == 0 { 1.0 } else { -1.0 };
+        let (mut friction, mut torque, mut center, mut pressure) = (self.force, Vec3::ZERO, Vec3::ZERO, 0.0);
+        for patch @ Patch { footprint, .. } in &self.rigid.patches {
+            for k in patch.points() {
+                let (arm, size) = (footprint.arms[side] + footprint.offsets[k], patch.mean_forces[k]);
+                (friction, torque) = (friction + footprint.normal * size, torque - arm.cross(footprint.normal * size));
+                (center, pressure) = (center + arm * size, pressure + size);
+            }
+            torque -= footprint.normal * footprint.memory.grip.torque;
+        }
+        // Friction is known for the pair as a whole, and acts where the pressure is.
+        if pressure > 0.0 {
+            torque += (center / pressure).cross(friction);
+        }
+        [sign * self.force, sign * torque + self.torque]
+    }
+}
+
 /// Lets each new patch continue the old one that shares a point with it, or else lies most nearly the same way.
 pub(super) fn inherit(patches: &mut [Patch], old: &mut Vec<Patch>) {
     for patch in patches {

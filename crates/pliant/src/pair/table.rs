@@ -79,6 +79,7 @@ impl Pairs {
             touching: false,
             reported: false,
             force: Vec3::ZERO,
+            torque: Vec3::ZERO,
             points,
             touching_mass: 0.0,
             rows,

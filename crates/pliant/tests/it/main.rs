@@ -8,6 +8,7 @@ mod debug;
 mod jobs;
 mod links;
 mod queries;
+mod reactions;
 mod rigid;
 mod soft;
 mod support;
