@@ -21,6 +21,24 @@ impl Stiffness {
     /// A plain cotton weave: threads that do not stretch, but give on the bias and fold easily.
     pub const COTTON: Self = Self { vertical: f32::INFINITY, horizontal: f32::INFINITY, shear: 20.0, bend: 1.0 };
 
+    /// The same with this stiffness for all edges, in N/m.
+    #[must_use]
+    pub const fn with_stretch(self, stretch: f32) -> Self {
+        Self { vertical: stretch, horizontal: stretch, ..self }
+    }
+
+    /// The same with this stiffness for the diagonals, in N/m.
+    #[must_use]
+    pub const fn with_shear(self, shear: f32) -> Self {
+        Self { shear, ..self }
+    }
+
+    /// The same with this stiffness against bending, in N/m.
+    #[must_use]
+    pub const fn with_bend(self, bend: f32) -> Self {
+        Self { bend, ..self }
+    }
+
     pub(super) fn is_inextensible(&self) -> bool {
         self.vertical.is_infinite() && self.horizontal.is_infinite()
     }

@@ -2,3 +2,4 @@
 
 mod elastic;
 mod rigid;
+mod sim;

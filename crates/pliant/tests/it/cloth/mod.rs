@@ -3,6 +3,7 @@
 mod air;
 mod changes;
 mod hanging;
+mod lone;
 mod obstacles;
 mod steady;
 
