@@ -33,7 +33,7 @@ fn sleep(rounds: u32) -> Outcome<String> {
     let pyramid = scene("pyramid")?;
     let staged = Staged::new(&pyramid)?;
     let mut sleeper = staged.load(None)?;
-    sleeper.world_mut().allow_sleep(true);
+    sleeper.world_mut().set_allows_sleep(true);
     (0..FRAMES).for_each(|_| sleeper.step());
     let world = sleeper.world_mut();
     if !world.actors().into_iter().all(|actor| world.is_sleeping(actor) == Ok(true)) {

@@ -10,10 +10,10 @@ use crate::{Anchor, AttachesTo, AttachmentError, Pose, Side, Target};
 pub struct Attachment<Id> {
     pub(crate) actors: [Option<Id>; 2],
     pub(crate) targets: [Target; 2],
-    stiffness: Option<f32>,
+    stiffness: f32,
     damping: f32,
-    max_force: Option<f32>,
-    breaking_force: Option<f32>,
+    max_force: f32,
+    breaking_force: f32,
 }
 
 impl<Id> Attachment<Id> {
@@ -30,13 +30,20 @@ impl<Id> Attachment<Id> {
     }
 
     pub(crate) fn from_parts(actors: [Option<Id>; 2], targets: [Target; 2]) -> Self {
-        Self { actors, targets, stiffness: None, damping: 0.0, max_force: None, breaking_force: None }
+        Self {
+            actors,
+            targets,
+            stiffness: f32::INFINITY,
+            damping: 0.0,
+            max_force: f32::INFINITY,
+            breaking_force: f32::INFINITY,
+        }
     }
 
     /// Makes each pair of points a spring of no length, with this stiffness in N/m; above 0. Infinity is exact again.
     #[must_use]
     pub fn with_stiffness(self, stiffness: f32) -> Self {
-        Self { stiffness: unless_infinite(stiffness), ..self }
+        Self { stiffness, ..self }
     }
 
     /// Damps each pair's spring, in N·s/m; 0 or more. It acts only together with a stiffness.
@@ -48,13 +55,13 @@ impl<Id> Attachment<Id> {
     /// Lets each pair of points pull with at most this many newtons, and give way beyond that; above 0.
     #[must_use]
     pub fn with_max_force(self, force: f32) -> Self {
-        Self { max_force: unless_infinite(force), ..self }
+        Self { max_force: force, ..self }
     }
 
     /// Makes the whole attachment let go once its total force passes this many newtons; above 0.
     #[must_use]
     pub fn with_breaking_force(self, force: f32) -> Self {
-        Self { breaking_force: unless_infinite(force), ..self }
+        Self { breaking_force: force, ..self }
     }
 
     /// The same attachment with its sides in the opposite order.
@@ -78,8 +85,8 @@ impl<Id> Attachment<Id> {
         &self.targets[side.index()]
     }
 
-    /// Each pair's stiffness in N/m, or `None` if the points are held exactly.
-    pub fn stiffness(&self) -> Option<f32> {
+    /// Each pair's stiffness in N/m; infinite if the points are held exactly.
+    pub fn stiffness(&self) -> f32 {
         self.stiffness
     }
 
@@ -88,13 +95,13 @@ impl<Id> Attachment<Id> {
         self.damping
     }
 
-    /// The most that each pair pulls with, in newtons, if there is a limit.
-    pub fn max_force(&self) -> Option<f32> {
+    /// The most that each pair pulls with, in newtons; infinite if there is no limit.
+    pub fn max_force(&self) -> f32 {
         self.max_force
     }
 
-    /// The total force in newtons at which it lets go, if there is one.
-    pub fn breaking_force(&self) -> Option<f32> {
+    /// The total force in newtons at which it lets go; infinite if it never does.
+    pub fn breaking_force(&self) -> f32 {
         self.breaking_force
     }
 
@@ -109,8 +116,4 @@ impl<Id> Attachment<Id> {
         *own = pose;
         Ok(())
     }
-}
-
-fn unless_infinite(value: f32) -> Option<f32> {
-    (value != f32::INFINITY).then_some(value)
 }

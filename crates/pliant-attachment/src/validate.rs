@@ -44,7 +44,7 @@ impl<Id: Copy> Attachment<Id> {
     }
 
     fn check_settings(&self) -> Result<(), AttachmentError> {
-        let positive = |value: Option<f32>| value.filter(|&value| value.is_nan() || value <= 0.0).map_or(Ok(()), Err);
+        let positive = |value: f32| if value > 0.0 { Ok(()) } else { Err(value) };
         positive(self.stiffness()).map_err(AttachmentError::Stiffness)?;
         positive(self.max_force()).map_err(AttachmentError::MaxForce)?;
         positive(self.breaking_force()).map_err(AttachmentError::BreakingForce)?;

@@ -13,7 +13,7 @@ pub fn explain(scene: &Scene, [a, b]: [&str; 2], json: bool) -> Outcome {
     let attachments: Vec<_> = answer.attachments.iter().filter_map(|&id| scene.attachment_name(id)).collect();
     if json {
         return print(json!({
-            "collide": answer.collide,
+            "collide": answer.collides,
             "reason": answer.reason.to_string(),
             "element_filters": filters,
             "attachments": attachments,
@@ -37,7 +37,7 @@ pub fn explain(scene: &Scene, [a, b]: [&str; 2], json: bool) -> Outcome {
         }
         None => facts.push(("restitution", material.restitution.to_string())),
     }
-    let verdict = if answer.collide { "collide" } else { "do not collide" };
+    let verdict = if answer.collides { "collide" } else { "do not collide" };
     let mut lines = vec![format!("`{a}` and `{b}` {verdict}: {}", answer.reason)];
     let lists = [
         ("Element filters that let parts of them pass", filters),

@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+// Plumbing for `pliant`, and no promise to anyone else.
+#[doc(hidden)]
 pub mod deformable;
 
 mod broad;
@@ -7,6 +9,8 @@ mod convex;
 mod narrow;
 mod placed;
 mod query;
+
+pub use pliant_geometry::{self as geometry, Pose, Shape};
 
 pub use self::broad::{BroadPhase, Extent, Mobility, ProxyId, ProxyPair};
 pub use self::narrow::{ContactPoint, Manifold, collide};

@@ -67,6 +67,7 @@ impl<'a> Placed<'a> {
             ShapeKind::Plane => (Core::HalfSpace, 0.0),
             ShapeKind::ConvexHull(hull) => (Core::Hull(hull), 0.0),
             ShapeKind::TriangleMesh(mesh) => return Parts::Mesh(mesh, frame),
+            _ => unreachable!("the crates of one release know the same shapes"),
         };
         Parts::One(Piece { core, radius: radius.into(), girth: shape.inner_radius().into(), frame })
     }

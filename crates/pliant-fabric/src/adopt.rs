@@ -88,7 +88,7 @@ impl Cooked {
             let particle = (tether % self.pinned.len()) as u32;
             let pulls = anchor != particle && movable(particle);
             if pulls && (movable(anchor) || pieces.root(anchor) != pieces.root(particle)) {
-                return Err(FabricError::BadAnchor { tether, anchor });
+                return Err(FabricError::InvalidAnchor { tether, anchor });
             }
         }
         Ok(())

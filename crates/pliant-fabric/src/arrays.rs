@@ -42,7 +42,7 @@ impl PhaseKind {
 
     pub(crate) fn from_number(number: u32) -> Result<Self, FabricError> {
         let kind = Self::ALL.into_iter().find(|&kind| kind as u32 == number);
-        kind.ok_or_else(|| FabricError::bad_value("a phase's type", "1, 2, 3 or 4", number))
+        kind.ok_or_else(|| FabricError::invalid_value("a phase's type", "1, 2, 3 or 4", number))
     }
 }
 
@@ -63,6 +63,7 @@ pub struct Phase {
 
 /// One distance constraint.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Constraint {
     /// What it resists.
     pub kind: PhaseKind,
@@ -99,7 +100,7 @@ impl FabricArrays {
     pub fn validate(&self) -> Result<(), FabricError> {
         let (particles, constraints, tethers) = (self.particles, self.rest_values.len(), self.tether_anchors.len());
         if particles == 0 {
-            return Err(FabricError::bad_value("the number of particles", "at least 1", particles));
+            return Err(FabricError::invalid_value("the number of particles", "at least 1", particles));
         }
         check_limit("particles", particles, MAX_VERTICES)?;
         check_limit("constraints", constraints, MAX_CONSTRAINTS)?;
@@ -107,7 +108,7 @@ impl FabricArrays {
 
         if let Some(set) = self.sets.windows(2).position(|pair| pair[1] < pair[0]) {
             let what = format!("the end of set {}", set + 1);
-            return Err(FabricError::bad_value(what, "at least that of the set before", self.sets[set + 1]));
+            return Err(FabricError::invalid_value(what, "at least that of the set before", self.sets[set + 1]));
         }
         check_length("rest values", constraints, self.sets.last().map_or(0, |&end| end as usize))?;
         check_length("particle indices", self.indices.len(), 2 * constraints)?;
@@ -116,12 +117,20 @@ impl FabricArrays {
         }
         check_range("particle index", &self.indices, particles, "particles")?;
         if let Some((at, pair)) = self.pairs().iter().enumerate().find(|(_, [a, b])| a == b) {
-            return Err(FabricError::bad_value(format!("constraint {at}"), "between two different particles", pair));
+            return Err(FabricError::invalid_value(
+                format!("constraint {at}"),
+                "between two different particles",
+                pair,
+            ));
         }
         check_amounts("rest value", &self.rest_values)?;
 
         if tethers % particles != 0 {
-            return Err(FabricError::bad_value("the number of tethers", "a multiple of that of particles", tethers));
+            return Err(FabricError::invalid_value(
+                "the number of tethers",
+                "a multiple of that of particles",
+                tethers,
+            ));
         }
         check_length("tether lengths", self.tether_lengths.len(), tethers)?;
         check_range("tether anchor", &self.tether_anchors, particles, "particles")?;

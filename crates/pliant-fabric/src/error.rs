@@ -14,10 +14,10 @@ pub enum FabricError {
     NoTriangles,
     /// Pins were to be chosen by colour, but there are none.
     #[error("pins are chosen by colour, but the mesh has no vertex colours")]
-    NoColors,
+    NoVertexColors,
     /// A number is out of its range.
     #[error("{what} must be {expected}, not {found}")]
-    BadValue {
+    InvalidValue {
         /// The parameter or array entry.
         what: String,
         /// Its range, in words.
@@ -27,7 +27,7 @@ pub enum FabricError {
     },
     /// An index names something that does not exist.
     #[error("{what} {index} is out of range: there are {count} {of}")]
-    OutOfRange {
+    IndexOutOfRange {
         /// The index's role.
         what: &'static str,
         /// The index.
@@ -77,7 +77,7 @@ pub enum FabricError {
     },
     /// A tether does not lead to a pin of its own piece.
     #[error("tether {tether} is anchored at particle {anchor}, which is not a pin on the same piece of the mesh")]
-    BadAnchor {
+    InvalidAnchor {
         /// The tether's number.
         tether: usize,
         /// Its anchor.
@@ -100,8 +100,8 @@ pub enum FabricError {
 }
 
 impl FabricError {
-    pub(crate) fn bad_value(what: impl Into<String>, expected: &'static str, found: impl std::fmt::Debug) -> Self {
-        Self::BadValue { what: what.into(), expected, found: format!("{found:?}") }
+    pub(crate) fn invalid_value(what: impl Into<String>, expected: &'static str, found: impl std::fmt::Debug) -> Self {
+        Self::InvalidValue { what: what.into(), expected, found: format!("{found:?}") }
     }
 }
 
@@ -121,7 +121,7 @@ pub(crate) fn check_range(
     of: &'static str,
 ) -> Result<(), FabricError> {
     match indices.iter().find(|&&index| index as usize >= count) {
-        Some(&index) => Err(FabricError::OutOfRange { what, index, count, of }),
+        Some(&index) => Err(FabricError::IndexOutOfRange { what, index, count, of }),
         None => Ok(()),
     }
 }
@@ -129,7 +129,7 @@ pub(crate) fn check_range(
 /// Checks that every value is finite and not negative.
 pub(crate) fn check_amounts(what: &str, values: &[f32]) -> Result<(), FabricError> {
     match values.iter().position(|value| !(value.is_finite() && *value >= 0.0)) {
-        Some(at) => Err(FabricError::bad_value(format!("{what} {at}"), "finite and at least 0", values[at])),
+        Some(at) => Err(FabricError::invalid_value(format!("{what} {at}"), "finite and at least 0", values[at])),
         None => Ok(()),
     }
 }

@@ -169,6 +169,7 @@ impl Fabric {
     }
 
     /// The user's number of the first kept triangle that holds a particle, if any does.
+    #[doc(hidden)]
     pub fn triangle_at(&self, particle: u32) -> Option<u32> {
         *self.0.sheet.first_triangles.get(particle as usize)?
     }
@@ -224,10 +225,10 @@ impl Cooked {
         self.arrays.validate()?;
         let mut rests = self.arrays.rest_values.iter().chain(self.dormant.iter().map(|constraint| &constraint.rest));
         if let Some(rest) = rests.find(|rest| !REST_RANGE.contains(rest)) {
-            return Err(FabricError::bad_value("every rest value", "within the limits of 1e-18 and 1e18 m", rest));
+            return Err(FabricError::invalid_value("every rest value", "within the limits of 1e-18 and 1e18 m", rest));
         }
         if !REST_RANGE.contains(&self.rest_scale) {
-            return Err(FabricError::bad_value(
+            return Err(FabricError::invalid_value(
                 "the rest scale",
                 "within the limits of 1e-18 and 1e18",
                 self.rest_scale,

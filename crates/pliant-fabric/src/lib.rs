@@ -11,7 +11,7 @@ mod sheet;
 mod tether;
 mod variants;
 
-pub use pliant_geometry::SurfaceMesh;
+pub use pliant_geometry::{self as geometry, SurfaceMesh};
 
 pub use self::arrays::{Constraint, FabricArrays, MAX_CONSTRAINTS, MAX_TETHERS, Phase, PhaseKind};
 pub use self::error::FabricError;

@@ -110,7 +110,7 @@ impl CookOptions {
     pub(crate) fn bake(&self, mesh: &SurfaceMesh) -> Result<SurfaceMesh, FabricError> {
         let length_squared: f32 = self.rotation.iter().map(|x| x * x).sum();
         if !(1.0 - UNIT_TOLERANCE..=1.0 + UNIT_TOLERANCE).contains(&length_squared) {
-            return Err(FabricError::bad_value("the rotation", "a finite quaternion of length 1", self.rotation));
+            return Err(FabricError::invalid_value("the rotation", "a finite quaternion of length 1", self.rotation));
         }
         let rotation = math::to_matrix(math::normalize(Quat::from_array(self.rotation)));
         let scaled = mesh.scaled(self.scale)?;
@@ -131,7 +131,7 @@ impl CookOptions {
     pub(crate) fn down(&self) -> Result<DVec3, FabricError> {
         let gravity = Vec3::from(self.gravity).as_dvec3();
         if !gravity.is_finite() {
-            return Err(FabricError::bad_value("gravity", "finite", self.gravity));
+            return Err(FabricError::invalid_value("gravity", "finite", self.gravity));
         }
         Ok(gravity.normalize_or(DVec3::NEG_Y))
     }
@@ -145,16 +145,16 @@ impl CookOptions {
             |chosen: &dyn Fn(usize) -> bool| pins.extend((0..vertices).filter(|&v| chosen(v)).map(|v| v as u32));
         for &[min, max] in &self.pin_regions {
             if !(0..3).all(|axis| min[axis] <= max[axis]) {
-                return Err(FabricError::bad_value("a pin region", "a min that is at most its max", [min, max]));
+                return Err(FabricError::invalid_value("a pin region", "a min that is at most its max", [min, max]));
             }
             pin_where(&|v| (0..3).all(|axis| (min[axis]..=max[axis]).contains(&mesh.positions()[v][axis])));
         }
         for &(color, tolerance) in &self.pin_colors {
             check_amounts("pin colour channel", &color)?;
             if !(tolerance.is_finite() && tolerance >= 0.0) {
-                return Err(FabricError::bad_value("a pin colour's tolerance", "finite and at least 0", tolerance));
+                return Err(FabricError::invalid_value("a pin colour's tolerance", "finite and at least 0", tolerance));
             }
-            let colors = mesh.colors().ok_or(FabricError::NoColors)?;
+            let colors = mesh.colors().ok_or(FabricError::NoVertexColors)?;
             pin_where(&|v| (0..3).all(|channel| (colors[v][channel] - color[channel]).abs() <= tolerance));
         }
         if let Some(inverse_masses) = &self.inverse_masses {

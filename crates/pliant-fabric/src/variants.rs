@@ -31,7 +31,7 @@ impl Fabric {
     /// Rest positions, areas and masses stay, so a cloth that switches to it shrinks or grows in place.
     pub fn with_rest_lengths_scaled(&self, factor: f32) -> Result<Self, FabricError> {
         if !(factor.is_finite() && factor > 0.0) {
-            return Err(FabricError::bad_value("the scale of rest lengths", "finite and above 0", factor));
+            return Err(FabricError::invalid_value("the scale of rest lengths", "finite and above 0", factor));
         }
         let mut cooked = Cooked::clone(&self.0);
         cooked.rest_scale *= factor;

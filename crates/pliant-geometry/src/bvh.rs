@@ -135,6 +135,7 @@ impl Bvh {
     ///
     /// `bound` gives a cost that nothing in a box can beat, or `None` to skip the box. `cost` is given an item and
     /// the least cost so far. An item's cost is accepted when it is no more than that.
+    #[doc(hidden)]
     pub fn least(
         &self,
         limit: f32,

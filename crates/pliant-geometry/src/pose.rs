@@ -24,10 +24,10 @@ impl Pose {
     /// The pose that moves nothing.
     pub const IDENTITY: Self = Self { translation: DVec3::ZERO, rotation: Quat::IDENTITY };
 
-    /// A pose from a translation in metres and a unit quaternion.
+    /// A pose from a translation in metres and a unit quaternion x, y, z, w.
     #[inline]
-    pub fn new(translation: impl Into<[f64; 3]>, rotation: Quat) -> Self {
-        Self { translation: DVec3::from(translation.into()), rotation }
+    pub fn new(translation: impl Into<[f64; 3]>, rotation: impl Into<[f32; 4]>) -> Self {
+        Self { translation: DVec3::from(translation.into()), rotation: Quat::from_array(rotation.into()) }
     }
 
     /// A translation alone, in metres.
@@ -35,8 +35,8 @@ impl Pose {
         Self::new(translation, Quat::IDENTITY)
     }
 
-    /// A rotation alone.
-    pub fn from_rotation(rotation: Quat) -> Self {
+    /// A rotation alone, as a unit quaternion x, y, z, w.
+    pub fn from_rotation(rotation: impl Into<[f32; 4]>) -> Self {
         Self::new(DVec3::ZERO, rotation)
     }
 

@@ -74,6 +74,7 @@ impl Triangle {
     }
 
     /// The barycentric weights of the point between three corners that is nearest to the origin.
+    #[doc(hidden)]
     pub fn weights_nearest_origin(corners: [DVec3; 3]) -> [f64; 3] {
         let [a, b, c] = corners;
         let normal = (b - a).cross(c - a);

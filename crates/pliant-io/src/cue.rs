@@ -75,7 +75,7 @@ impl Scene {
         Ok(match actor {
             Handle::Body(id) => self.world.body(id)?.pose(),
             Handle::Character(id) => self.world.character(id)?.pose(),
-            Handle::Cloth(_) | Handle::SoftBody(_) => self.world.deformable(actor)?.frame(),
+            Handle::Cloth(_) | Handle::SoftBody(_) => self.world.deformable(actor)?.pose(),
         })
     }
 

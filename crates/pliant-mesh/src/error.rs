@@ -56,7 +56,7 @@ pub enum Fault {
     },
     /// A size is past one of the [`limits`](crate::limits).
     #[error("it is over the limit of {limit} {what}")]
-    TooLarge {
+    OverLimit {
         /// What was counted.
         what: &'static str,
         /// The most that is allowed.

@@ -21,5 +21,5 @@ pub const BONES: usize = 1 << 16;
 pub const KEYS: usize = 1 << 27;
 
 pub(crate) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), Fault> {
-    if count > limit { Err(Fault::TooLarge { what, limit }) } else { Ok(()) }
+    if count > limit { Err(Fault::OverLimit { what, limit }) } else { Ok(()) }
 }

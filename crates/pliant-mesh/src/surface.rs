@@ -35,6 +35,7 @@ impl SurfaceFormat {
 
 /// Reads surface meshes from files or from memory.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct Reader {
     object: Option<String>,
 }

@@ -43,6 +43,7 @@ impl Executor {
 
     /// Runs on `threads` threads however few the cores and however short the graph. Slower than
     /// [`with_threads`](Self::with_threads): it is for tests that must really run in parallel.
+    #[doc(hidden)]
     pub fn eager(threads: usize) -> Self {
         let pool = team_size(threads).map(|threads| {
             let team = Arc::new(Team::new(threads, Source::own(threads)));

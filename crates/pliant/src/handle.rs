@@ -98,6 +98,8 @@ slot_handle!(
 );
 
 /// What [`World::add`] takes: an actor's description, a joint, an attachment, an element filter or a material.
+///
+/// Its methods are plumbing: do not call or implement them.
 pub trait Addable {
     /// The handle that it gets.
     type Id;
@@ -107,16 +109,20 @@ pub trait Addable {
     /// # Errors
     ///
     /// If it is invalid. The world must then be as it was.
+    #[doc(hidden)]
     fn add_to(self, world: &mut World) -> Result<Self::Id>;
 }
 
 /// What [`World::remove`] takes: any handle.
+///
+/// Its methods are plumbing: do not call or implement them.
 pub trait Removable {
     /// Removes its target from `world`.
     ///
     /// # Errors
     ///
     /// If the handle is stale. The world must then be as it was.
+    #[doc(hidden)]
     fn remove_from(self, world: &mut World) -> Result<()>;
 }
 

@@ -31,7 +31,7 @@ mod world;
 
 pub use actor::Actors;
 pub use attachment::{Attachment, AttachmentMut, AttachmentRef, AutoAttachment};
-pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, RigidBody, ShapeRef};
+pub use body::{AxisLocks, BodyKind, BodyMut, BodyRef, BodyShape, Reaction, RigidBody, ShapeRef};
 pub use character::{BoneCollider, Capsule, Character, CharacterMut, CharacterRef, Mount};
 pub use clock::Clock;
 pub use cloth::{Cloth, ClothMut, ClothRef, Collision, RenderMesh, ShellMaterial};
@@ -47,23 +47,25 @@ pub use handle::{
 };
 pub use joint::{Joint, JointMut, JointRef, Motor};
 pub use pair::{Contact, ContactPoint, Explanation};
-pub use pliant_attachment::{Anchor, AttachmentError, ElementPoint, FlatField, FlatSide, Target, TargetKind};
-pub use pliant_fabric::{CookOptions, Fabric, FabricError};
+pub use pliant_attachment::{
+    Anchor, AttachmentError, ElementPoint, FlatField, FlatSide, OnDeformable, OnFrame, Target, TargetKind,
+};
+pub use pliant_fabric::{self as fabric, CookOptions, Fabric, FabricError, TetherKind};
 pub use pliant_filter::{
-    ActorKind, Attributes, Decision, ElementFilterError, ElementGroups, FilterData, FilterObject, PairFilter,
-    PairFlags, Reason, Side, Verdict, group_mask_shader,
+    self as filter, ActorKind, Attributes, Decision, ElementFilterError, ElementGroups, FilterData, FilterObject,
+    PairFilter, PairFlags, Reason, Side, Verdict, group_mask_shader,
 };
 pub use pliant_geometry::{
-    Aabb, Bone, FittedCapsule, JointMatrix, MeshError, Pose, ShadingError, Shape, ShapeError, ShapeKind, Skin,
-    SurfaceMesh, TetMesh, VertexBuffer, VertexLayout, Weights, WorldAabb, math,
+    self as geometry, Aabb, Bone, FittedCapsule, JointMatrix, MeshError, Pose, ShadingError, Shape, ShapeError,
+    ShapeKind, Skin, SurfaceMesh, TetMesh, VertexBuffer, VertexLayout, Weights, WorldAabb, math,
 };
 pub use pliant_material::{CombineMode, CombinedMaterial, Material, MaterialBuilder, MaterialError};
-pub use pliant_schedule::{BuildError, Context, Executor, Helper, Job, Repeat, Round, Timing, Workers};
-pub use pliant_solver::Simd;
-pub use pliant_solver::cloth::Stiffness;
-pub use pliant_solver::rigid::JointKind;
-pub use pliant_solver::volume::Law;
-pub use query::{Element, Hit, Overlap, Query};
+pub use pliant_schedule::{
+    self as schedule, BuildError, Context, Executor, Helper, Job, Repeat, Round, Timing, Workers,
+};
+#[doc(inline)]
+pub use pliant_solver::{JointKind, Law, Simd, Stiffness};
+pub use query::{Hit, Overlap, Query};
 pub use settings::Frame;
 pub use soft::{SoftBody, SoftBodyMut, SoftBodyRef, SoftMesh, Stress};
 pub use wear::{Channel, Garment, GarmentBuilder, Paint, Tween, WornMut};

@@ -180,7 +180,7 @@ impl World {
     }
 
     /// Allows or forbids sleep. Forbidding it wakes everything.
-    pub fn allow_sleep(&mut self, allow: bool) {
+    pub fn set_allows_sleep(&mut self, allow: bool) {
         if std::mem::replace(&mut self.settings.sleep, allow) && !allow {
             self.actors.wake_all();
         }

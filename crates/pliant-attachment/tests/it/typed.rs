@@ -56,8 +56,8 @@ fn an_attachment_needs_points() {
 fn settings_are_kept_and_checked() {
     let soft = pinned().with_stiffness(50.0).with_damping(2.0).with_max_force(3.0).with_breaking_force(9.0);
     assert_eq!(soft.validate(describe), Ok(()));
-    assert_eq!((soft.stiffness(), soft.damping()), (Some(50.0), 2.0));
-    assert_eq!((soft.max_force(), soft.breaking_force()), (Some(3.0), Some(9.0)));
+    assert_eq!((soft.stiffness(), soft.damping()), (50.0, 2.0));
+    assert_eq!((soft.max_force(), soft.breaking_force()), (3.0, 9.0));
     assert_eq!(pinned().with_stiffness(f32::INFINITY).with_breaking_force(f32::INFINITY), pinned());
     for bad in [0.0, -1.0, f32::NEG_INFINITY, f32::NAN] {
         assert!(matches!(pinned().with_stiffness(bad).validate(describe), Err(Error::Stiffness(_))));

@@ -46,6 +46,7 @@ pub enum Mobility {
 
 /// Two proxies, the lower id first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct ProxyPair {
     /// Their ids.
     pub proxies: [ProxyId; 2],

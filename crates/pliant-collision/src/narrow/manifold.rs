@@ -13,6 +13,7 @@ pub struct Manifold {
 
 /// One point of a [`Manifold`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct ContactPoint {
     /// In the world, midway between the two surfaces, in metres.
     pub position: DVec3,

@@ -32,6 +32,7 @@ pub fn signed_distance(shape: &Shape, point: Vec3, max_distance: f32) -> Option<
         ShapeKind::Plane => (point.y, Vec3::Y),
         ShapeKind::ConvexHull(hull) => off_hull(point, shape, hull, max_distance)?,
         ShapeKind::TriangleMesh(mesh) => off_mesh(point, mesh, max_distance)?,
+        _ => unreachable!("the crates of one release know the same shapes"),
     };
     (distance <= max_distance).then(|| SurfacePoint { distance, normal, point: point - normal * distance })
 }

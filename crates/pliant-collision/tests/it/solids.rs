@@ -50,7 +50,7 @@ impl Solid {
             }
             &ShapeKind::Cuboid { half_extents } => (corners(half_extents * 2.0).map(Vec3::from).into(), 0.0),
             ShapeKind::ConvexHull(hull) => (hull.vertices().into(), 0.0),
-            ShapeKind::Plane | ShapeKind::TriangleMesh(_) => unreachable!("not a convex solid"),
+            _ => unreachable!("not a convex solid"),
         };
         (points.into_iter().map(|point| self.pose.transform_point(point)).collect(), radius.into())
     }

@@ -33,6 +33,7 @@ impl Shading {
     }
 
     /// The table for a mesh with a given particle for each source vertex.
+    #[doc(hidden)]
     pub fn with_particles(mesh: &SurfaceMesh, particle_of: &[u32]) -> Result<Self, MeshError> {
         let count = mesh.positions().len();
         if particle_of.len() != count {

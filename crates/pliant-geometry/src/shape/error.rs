@@ -25,7 +25,7 @@ pub enum ShapeError {
     },
     /// A scale factor is zero or not finite.
     #[error("the scale must be finite and not 0, not {0:?}")]
-    BadScale([f32; 3]),
+    InvalidScale([f32; 3]),
     /// A round shape was scaled out of round.
     #[error("the scale {scale:?} would make a {shape} oval; scale it evenly or use a convex hull")]
     UnevenScale {
@@ -39,7 +39,7 @@ pub enum ShapeError {
     FlatHull,
     /// A mesh has no triangle with any area.
     #[error("the mesh has no triangle with any area")]
-    EmptyMesh,
+    NoTriangles,
     /// A hull was given too many points.
     #[error("{0} points are over a convex hull's limit of {limit}", limit = ConvexHull::MAX_POINTS)]
     TooManyPoints(usize),

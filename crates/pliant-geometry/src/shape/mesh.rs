@@ -28,6 +28,7 @@ pub struct TriangleMesh {
 
 impl TriangleMesh {
     /// The slope, in radians, below which a mesh counts as level. It covers vertices rounded to `f32`.
+    #[doc(hidden)]
     pub const LEVEL: f32 = 1e-3;
 
     pub(super) fn new(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
@@ -35,7 +36,7 @@ impl TriangleMesh {
         let weld = Weld::new(&SurfaceMesh::from_triangles(vertices, triangles)?);
         let (vertices, triangles, edges) = (weld.positions(), weld.triangles(), weld.edges());
         if triangles.is_empty() {
-            return Err(ShapeError::EmptyMesh);
+            return Err(ShapeError::NoTriangles);
         }
         let sides = triangles.iter().zip(edges.triangle_edges());
         let wings = sides.flat_map(|(corners, edges)| [0, 1, 2].map(|k| (edges[k], corners[(k + 2) % 3])));
@@ -102,18 +103,21 @@ impl TriangleMesh {
     }
 
     /// The numbers of a triangle's edges, each from a corner to the next. Triangles that share an edge agree on it.
+    #[doc(hidden)]
     #[inline]
     pub fn triangle_edges(&self, triangle: u32) -> [u32; 3] {
         self.triangle_edges[triangle as usize]
     }
 
     /// The far vertex of each triangle on an edge.
+    #[doc(hidden)]
     #[inline]
     pub fn wings(&self, edge: u32) -> &[u32] {
         self.wings.of(edge)
     }
 
     /// The vertices that share an edge with `vertex`.
+    #[doc(hidden)]
     #[inline]
     pub fn neighbors(&self, vertex: u32) -> &[u32] {
         self.neighbors.of(vertex)
@@ -121,6 +125,7 @@ impl TriangleMesh {
 
     /// Whether the mesh goes on level or rises all around a triangle, so that nothing can strike its edges or corners.
     /// It is seen from the side of its [normal](Triangle::normal), or else from the `back`.
+    #[doc(hidden)]
     #[inline]
     pub fn is_sheltered(&self, triangle: u32, back: bool) -> bool {
         self.sheltered[triangle as usize][usize::from(back)]

@@ -21,6 +21,7 @@ pub struct Shape(ShapeKind);
 
 /// What a [`Shape`] is. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ShapeKind {
     /// A ball around the origin.
     Sphere {
@@ -112,7 +113,7 @@ impl Shape {
         let scale = scale.into();
         let factors = Vec3::from(scale);
         if !factors.is_finite() || scale.contains(&0.0) {
-            return Err(ShapeError::BadScale(scale));
+            return Err(ShapeError::InvalidScale(scale));
         }
         let Vec3 { x, y, z } = factors.abs();
         match &self.0 {

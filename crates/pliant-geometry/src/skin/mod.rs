@@ -60,7 +60,7 @@ impl Skin {
         let used = weights.iter().flat_map(Weights::iter).map(|(bone, _)| bone);
         if let Some(bone) = used.chain(bones.iter().filter_map(|bone| bone.parent)).find(|&b| b as usize >= bones.len())
         {
-            return Err(MeshError::bad_value("a bone's number", "below the count of bones", bone));
+            return Err(MeshError::invalid_value("a bone's number", "below the count of bones", bone));
         }
         if let Some(index) = bones.iter().position(|bone| !bone.bind.is_finite()) {
             return Err(MeshError::NotFinite { what: "the bind matrix of bone", index });

@@ -75,7 +75,7 @@ pub enum MeshError {
     TooThin(u32),
     /// A size, scale, count or tolerance is out of its range.
     #[error("{what} must be {expected}, not {found}")]
-    BadValue {
+    InvalidValue {
         /// The parameter.
         what: &'static str,
         /// Its range, in words.
@@ -86,8 +86,8 @@ pub enum MeshError {
 }
 
 impl MeshError {
-    pub(crate) fn bad_value(what: &'static str, expected: &'static str, found: impl std::fmt::Debug) -> Self {
-        Self::BadValue { what, expected, found: format!("{found:?}") }
+    pub(crate) fn invalid_value(what: &'static str, expected: &'static str, found: impl std::fmt::Debug) -> Self {
+        Self::InvalidValue { what, expected, found: format!("{found:?}") }
     }
 }
 

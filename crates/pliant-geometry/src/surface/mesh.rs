@@ -95,10 +95,10 @@ impl SurfaceMesh {
     pub fn grid(size: [f32; 2], vertices: [u32; 2]) -> Result<Self, MeshError> {
         let [nx, nz] = vertices;
         if !size.iter().all(|side| side.is_finite() && *side > 0.0) {
-            return Err(MeshError::bad_value("a grid's size", "finite and above 0", size));
+            return Err(MeshError::invalid_value("a grid's size", "finite and above 0", size));
         }
         if nx < 2 || nz < 2 {
-            return Err(MeshError::bad_value("a grid's vertices", "at least 2 each way", vertices));
+            return Err(MeshError::invalid_value("a grid's vertices", "at least 2 each way", vertices));
         }
         check_limit("vertices", u64::from(nx) * u64::from(nz), MAX_VERTICES)?;
 

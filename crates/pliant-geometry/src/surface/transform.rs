@@ -94,7 +94,7 @@ impl Affine {
         let map = Self { linear: linear.as_dmat3(), translation: widen(translation) };
         if !map.linear.is_finite() || !map.translation.is_finite() || map.linear.determinant() == 0.0 {
             let found = (linear.to_cols_array_2d(), translation);
-            return Err(MeshError::bad_value("a transform", "finite, with no scale of 0", found));
+            return Err(MeshError::invalid_value("a transform", "finite, with no scale of 0", found));
         }
         Ok(map)
     }
@@ -108,7 +108,7 @@ impl Affine {
 
 pub(crate) fn scale_matrix(scale: [f32; 3]) -> Result<Mat3, MeshError> {
     if !scale.iter().all(|factor| factor.is_finite() && *factor != 0.0) {
-        return Err(MeshError::bad_value("scale", "finite and not 0", scale));
+        return Err(MeshError::invalid_value("scale", "finite and not 0", scale));
     }
     Ok(Mat3::from_diagonal(scale.into()))
 }

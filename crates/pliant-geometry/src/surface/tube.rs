@@ -17,10 +17,10 @@ impl SurfaceMesh {
         check_finite("outline point", outline)?;
         if outline.windows(2).all(|pair| pair[0] == pair[1]) || outline.iter().any(|&[radius, _]| radius < 0.0) {
             let expected = "two or more different points with no negative radius";
-            return Err(MeshError::bad_value("a tube's outline", expected, &outline[..outline.len().min(8)]));
+            return Err(MeshError::invalid_value("a tube's outline", expected, &outline[..outline.len().min(8)]));
         }
         if around < 3 || along < 2 {
-            return Err(MeshError::bad_value("a tube's vertices", "at least 3 around and 2 along", vertices));
+            return Err(MeshError::invalid_value("a tube's vertices", "at least 3 around and 2 along", vertices));
         }
         check_limit("vertices", u64::from(around) * u64::from(along), MAX_VERTICES)?;
 

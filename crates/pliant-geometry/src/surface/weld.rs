@@ -50,7 +50,7 @@ impl Weld {
     /// further than that. A tolerance of 0 merges only equal positions.
     pub fn with_tolerance(mesh: &SurfaceMesh, tolerance: f32) -> Result<Self, MeshError> {
         if !(0.0..1.0).contains(&tolerance) {
-            return Err(MeshError::bad_value("the weld tolerance", "at least 0 and below 1", tolerance));
+            return Err(MeshError::invalid_value("the weld tolerance", "at least 0 and below 1", tolerance));
         }
         Ok(Self::from_first_vertices(mesh, &merge_close(mesh, tolerance)))
     }
@@ -86,6 +86,7 @@ impl Weld {
     }
 
     /// The edges of the kept triangles.
+    #[doc(hidden)]
     pub fn edges(&self) -> &EdgeTable {
         &self.edges
     }

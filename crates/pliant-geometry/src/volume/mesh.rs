@@ -66,10 +66,10 @@ impl TetMesh {
     pub fn cuboid(size: impl Into<[f32; 3]>, cells: [u32; 3]) -> Result<Self, MeshError> {
         let size = size.into();
         if !size.iter().all(|side| side.is_finite() && *side > 0.0) {
-            return Err(MeshError::bad_value("a box's size", "finite and above 0", size));
+            return Err(MeshError::invalid_value("a box's size", "finite and above 0", size));
         }
         if cells.contains(&0) {
-            return Err(MeshError::bad_value("a box's cells", "at least 1 each way", cells));
+            return Err(MeshError::invalid_value("a box's cells", "at least 1 each way", cells));
         }
         let product = |extra: u64| cells.iter().fold(1u64, |all, &n| all.saturating_mul(u64::from(n) + extra));
         check_limit("tetrahedra", product(0).saturating_mul(5), MAX_TETRAHEDRA)?;

@@ -30,7 +30,7 @@ fn scaling_keeps_round_shapes_round() {
     assert_eq!(Shape::capsule(1.0, 1.0).unwrap().scaled([2.0, 3.0, -2.0]), Shape::capsule(2.0, 3.0));
     assert_eq!(Shape::cuboid([1.0; 3]).unwrap().scaled([2.0, -3.0, 4.0]), Shape::cuboid([2.0, 3.0, 4.0]));
     assert!(matches!(Shape::sphere(1.0).unwrap().scaled([1.0, 2.0, 1.0]), Err(ShapeError::UnevenScale { .. })));
-    assert!(matches!(Shape::plane().scaled([1.0, 0.0, 1.0]), Err(ShapeError::BadScale(_))));
+    assert!(matches!(Shape::plane().scaled([1.0, 0.0, 1.0]), Err(ShapeError::InvalidScale(_))));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_mesh_is_welded_and_keeps_the_users_triangle_numbers() {
     assert_eq!([0, 1].map(|triangle| mesh.source_triangle(triangle)), [1, 2]);
     assert_eq!(mesh.wings(mesh.triangle_edges(0)[1]), [0, 3]);
     assert_eq!(shape.local_bounds().max, Vec3::new(2.0, 0.0, 2.0));
-    assert_eq!(Shape::triangle_mesh(&vertices, &[[0, 1, 3]]), Err(ShapeError::EmptyMesh));
+    assert_eq!(Shape::triangle_mesh(&vertices, &[[0, 1, 3]]), Err(ShapeError::NoTriangles));
     assert!(matches!(Shape::triangle_mesh(&vertices, &[[0, 1, 5]]), Err(ShapeError::Mesh(_))));
 }
 

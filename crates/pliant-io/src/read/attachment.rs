@@ -91,7 +91,7 @@ fn strength(mut attachment: Attachment, table: &Table) -> Result<Attachment> {
     for (key, setter) in settings {
         attachment = table.set(key, attachment, |attachment, Unbounded(value)| setter(attachment, value as f32))?;
     }
-    if attachment.stiffness().is_none() {
+    if attachment.stiffness().is_infinite() {
         table.refuse(&["damping"], "only a spring is damped; give a `stiffness` too")?;
     }
     attachment = table.set("damping", attachment, Attachment::with_damping)?;

@@ -56,7 +56,7 @@ pub(super) fn warn(loader: &mut Loader) {
                 planes.iter().chain(near.map(|other| &bounded[other as usize])).find_map(|part| {
                     let depth = part.depth_of(point).filter(|&depth| depth > deep)?;
                     let pair = world.explain(actor.handle, part.body).ok()?;
-                    (pair.collide && pair.element_filters.is_empty()).then_some((number, part.actor, depth))
+                    (pair.collides && pair.element_filters.is_empty()).then_some((number, part.actor, depth))
                 })
             })
         })
@@ -83,7 +83,7 @@ impl Part<'_> {
 
     /// In metres, if it is deep and the two collide.
     fn depth_in(&self, other: &Self, world: &World) -> Option<f32> {
-        let collide = self.actor != other.actor && world.explain(self.body, other.body).is_ok_and(|pair| pair.collide);
+        let collide = self.actor != other.actor && world.explain(self.body, other.body).is_ok_and(|pair| pair.collides);
         let depth = -collide.then(|| closest_points(self.placed(), other.placed(), 0.0))??.distance;
         (depth > DEEP * self.shape.shape().inner_radius()).then_some(depth)
     }

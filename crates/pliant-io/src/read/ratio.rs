@@ -9,7 +9,7 @@ const MASS_RATIO: f32 = 1e4;
 
 pub(super) fn warn(loader: &mut Loader) {
     let (scene, world) = (&loader.scene, &loader.scene.world);
-    let joints = world.joint_ids().into_iter().filter_map(|id| world.joint(id).ok());
+    let joints = world.joints().into_iter().filter_map(|id| world.joint(id).ok());
     let joints = joints.map(|joint| [Some(joint.bodies().0), joint.bodies().1].map(|body| body.map(ActorId::from)));
     let attachments = scene.attachments().filter_map(|(_, id)| world.attachment(id).ok());
     let pairs = joints.chain(attachments.map(|attachment| [Side::A, Side::B].map(|side| attachment.actor(side))));

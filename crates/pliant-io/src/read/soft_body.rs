@@ -32,7 +32,7 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
     body = table.set("poisson_ratio", body, SoftBody::poisson_ratio)?;
     body = table.set("elastic_damping", body, SoftBody::elastic_damping)?;
     body = table.set("model", body, SoftBody::law)?;
-    body = table.set("skin", body, SoftBody::skin)?;
+    body = table.set("margin", body, SoftBody::margin)?;
     body = table.set("self_collision", body, SoftBody::self_collision)?;
     let colors = common::colors(table)?;
     let cap = table.get("max_substeps")?;

@@ -16,7 +16,7 @@ pub(super) fn configure(scene: &mut Scene, table: &Table) -> Result<()> {
     table.try_with("air_density", |density| world.set_air_density(density))?;
     table.try_with("wind", |wind: [f32; 3]| world.set_wind(wind))?;
     if let Some(sleep) = table.get("sleep")? {
-        world.allow_sleep(sleep);
+        world.set_allows_sleep(sleep);
     }
     table.try_with("frame_rate", |rate| {
         scene.frame_rate = rate;

@@ -27,6 +27,7 @@ pub(super) fn tessellate(shape: &Shape, place: &Pose) -> (Vec<Vec3>, Model) {
             ((points, mesh.triangles().to_vec()), Finish::Solid)
         }
         ShapeKind::Plane => (Mesh::default(), Finish::Ground(*place)),
+        _ => unreachable!("the crates of one release know the same shapes"),
     };
     let model = Model::new(&points, &triangles, finish);
     (points, model)

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Bond, End, Strength};
 use crate::deformable::Deformable;
 use crate::error::Result;
-use crate::{AttachmentId, BodyId, BodyKind, Element, Error, Hit, Pose, Target, World, check};
+use crate::{AttachmentId, BodyId, BodyKind, ElementPoint, Error, Hit, Pose, Target, World, check};
 
 /// The frequency at which the whole actor would bob on a grab, in rad/s. It then hangs a centimetre below the hand.
 const FREQUENCY: f32 = 5.0 * TAU;
@@ -71,7 +71,7 @@ impl World {
 
 impl Deformable {
     /// The point of a colliding element, as an attachment names it.
-    fn target_at(&self, Element { index, weights, .. }: Element) -> Result<Target> {
+    fn target_at(&self, ElementPoint { element: index, weights }: ElementPoint<4>) -> Result<Target> {
         if index >= self.interior.element_count() {
             return Err(Error::NoSuchElement(index));
         }

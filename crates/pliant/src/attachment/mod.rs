@@ -181,12 +181,11 @@ impl Actors {
     fn bond(&self, attachment: &Attachment) -> Result<Bond> {
         attachment.validate(|id| self.attachment_info(id))?;
         let [a, b] = Side::BOTH.map(|side| End::new(attachment.actor(side), attachment.target(side).clone(), self));
-        let or_infinite = |setting: Option<f32>| setting.unwrap_or(f32::INFINITY);
         let strength = Strength {
-            stiffness: or_infinite(attachment.stiffness()),
+            stiffness: attachment.stiffness(),
             damping: attachment.damping(),
-            max_force: or_infinite(attachment.max_force()),
-            breaking_force: or_infinite(attachment.breaking_force()),
+            max_force: attachment.max_force(),
+            breaking_force: attachment.breaking_force(),
         };
         Ok(Bond::new([a?, b?], strength))
     }

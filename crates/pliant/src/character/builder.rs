@@ -67,6 +67,11 @@ impl Character {
         self
     }
 
+    /// Its position and rotation at once.
+    pub fn pose(self, pose: Pose) -> Self {
+        Self { pose, ..self }
+    }
+
     /// The joint matrices that it starts with, as for [`CharacterMut::set_joints`](crate::CharacterMut::set_joints).
     pub fn joints<M: Copy + Into<JointMatrix>>(self, joints: &[M]) -> Self {
         Self { joints: Some(joints.iter().map(|&joint| joint.into()).collect()), ..self }

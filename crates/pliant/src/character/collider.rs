@@ -21,6 +21,7 @@ pub enum Mount {
 
 /// A shape that a character's bone carries. It moves and turns with the bone, and keeps its size.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct BoneCollider {
     mount: Mount,
     outline: Outline,

@@ -19,7 +19,7 @@ pub(super) fn contacts(world: &World, sketch: &mut Sketch) {
 }
 
 pub(super) fn joints(world: &World, sketch: &mut Sketch) {
-    for joint in world.joint_ids().into_iter().filter_map(|id| world.joint(id).ok()) {
+    for joint in world.joints().into_iter().filter_map(|id| world.joint(id).ok()) {
         let actor = joint.bodies().0.into();
         let (mut pen, anchors) = (sketch.pen(actor), joint.anchors());
         for (anchor, body) in anchors.into_iter().zip([Some(actor), joint.bodies().1.map(Into::into)]) {

@@ -34,6 +34,7 @@ pub(super) fn shape(shape: &Shape, pose: Pose, pen: &mut Pen) {
                 line(reach.map(|far| Vec3::new(far, 0.0, step)));
             }
         }
+        _ => unreachable!("the crates of one release know the same shapes"),
     }
 }
 

@@ -133,6 +133,12 @@ macro_rules! placement_setters {
             self
         }
 
+        /// Its position and rotation at once.
+        pub fn pose(mut self, pose: $crate::Pose) -> Self {
+            self.placement.pose = pose;
+            self
+        }
+
         /// The velocity that it starts with, in m/s.
         pub fn velocity(mut self, velocity: impl Into<[f32; 3]>) -> Self {
             self.placement.velocity = velocity.into().into();

@@ -124,8 +124,8 @@ impl DeformableRef<'_> {
         self.deformable.converged
     }
 
-    /// The frame in which it was placed, which is [`Space::Local`].
-    pub fn frame(&self) -> Pose {
+    /// The pose at which it was placed, which is [`Space::Local`]. It does not follow the vertices.
+    pub fn pose(&self) -> Pose {
         self.deformable.frame
     }
 

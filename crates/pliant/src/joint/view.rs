@@ -77,7 +77,7 @@ impl JointMut<'_> {
     }
 
     /// Lets the coordinate take any value.
-    pub fn remove_limits(&mut self) {
+    pub fn clear_limits(&mut self) {
         if std::mem::replace(&mut self.tie.limits, UNLIMITED) != UNLIMITED {
             self.wake();
         }
@@ -112,7 +112,7 @@ impl World {
     }
 
     /// Every joint's handle.
-    pub fn joint_ids(&self) -> Vec<JointId> {
+    pub fn joints(&self) -> Vec<JointId> {
         self.joints.slots.keys().map(JointId).collect()
     }
 

@@ -77,7 +77,7 @@ impl Pairs {
 #[non_exhaustive]
 pub struct Explanation {
     /// Whether they push each other apart when they meet.
-    pub collide: bool,
+    pub collides: bool,
     /// The rule that settles it, which displays as a clause.
     pub reason: Reason,
     /// The filter's verdict, with the pair's flags.
@@ -117,7 +117,7 @@ impl World {
     /// If a handle is stale.
     pub fn explain(&self, a: impl Into<ActorId>, b: impl Into<ActorId>) -> Result<Explanation> {
         let all = self.explain_shapes(a, b)?;
-        Ok(all.iter().find(|explanation| explanation.collide).unwrap_or(&all[0]).clone())
+        Ok(all.iter().find(|explanation| explanation.collides).unwrap_or(&all[0]).clone())
     }
 
     /// As [`explain`](Self::explain), for each shape of one actor against each of the other.
@@ -140,7 +140,7 @@ impl World {
             let filters = self.pairs.element_filters.between(a.actor, b.actor);
             let is_covered = decision.collides() && filters.is_some_and(|filters| filters.everything());
             Explanation {
-                collide: decision.collides() && !is_covered,
+                collides: decision.collides() && !is_covered,
                 reason: if is_covered { Reason::ElementFilter } else { reason },
                 verdict,
                 material,

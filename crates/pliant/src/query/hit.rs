@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::collider::Collider;
-use crate::{ActorId, Spot};
+use crate::{ActorId, ElementPoint, Spot};
 
 /// Where a ray or a moving shape first meets a shape or a deformable.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,17 +21,9 @@ pub struct Hit {
     pub normal: Vec3,
     /// On a body's triangle mesh, the triangle, in your numbering.
     pub triangle: Option<u32>,
-    /// On a cloth or a soft body, the place in your mesh.
-    pub element: Option<Element>,
-}
-
-/// A point of a cloth's triangle, or of a tetrahedron of a soft body's collision mesh. It converts into a [`Spot`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Element {
-    /// The triangle or tetrahedron, in your numbering.
-    pub index: u32,
-    /// The barycentric weights of its corners, in your order. A triangle's fourth is 0.
-    pub weights: [f32; 4],
+    /// On a cloth or a soft body, the point of your triangle, whose fourth weight is 0, or of your collision mesh's
+    /// tetrahedron. It converts into a [`Spot`].
+    pub element: Option<ElementPoint<4>>,
 }
 
 /// A shape or a deformable that a query's shape overlaps.
@@ -57,8 +49,8 @@ impl Overlap {
     }
 }
 
-impl From<Element> for Spot {
-    fn from(Element { index, weights }: Element) -> Self {
-        Self::Element { element: index, weights }
+impl From<ElementPoint<4>> for Spot {
+    fn from(ElementPoint { element, weights }: ElementPoint<4>) -> Self {
+        Self::Element { element, weights }
     }
 }

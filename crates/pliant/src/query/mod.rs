@@ -9,7 +9,7 @@ use std::fmt;
 use glam::{DVec3, Vec3};
 use pliant_collision::{Extent, Placed, overlaps};
 
-pub use self::hit::{Element, Hit, Overlap};
+pub use self::hit::{Hit, Overlap};
 use self::probe::Probe;
 use crate::collider::{Collider, ColliderId};
 use crate::error::Result;

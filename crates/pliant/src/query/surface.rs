@@ -7,7 +7,8 @@ use glam::{DVec3, Vec3};
 use pliant_collision::{Placed, overlaps};
 use pliant_geometry::{Aabb, Triangle};
 
-use super::{Element, Hit, Probe};
+use super::{Hit, Probe};
+use crate::ElementPoint;
 use crate::deformable::Deformable;
 use crate::{ActorKind, Pose, Shape, ShapeKind};
 
@@ -21,7 +22,7 @@ impl Deformable {
         let (_, weights) = self.face(number).closest_point((hit.point - self.origin).as_vec3());
         let (index, weights) = self.interior.element_point(number, weights);
         let pliant_collision::Hit { distance, point, normal, .. } = hit;
-        let element = Some(Element { index, weights });
+        let element = Some(ElementPoint { element: index, weights });
         Some(Hit { actor: self.actor, shape: 0, distance, point, normal, triangle: None, element })
     }
 

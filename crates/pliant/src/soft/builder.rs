@@ -9,10 +9,10 @@ use crate::deformable::{Interior, Matter, Placement, placement_setters};
 use crate::error::Result;
 use crate::{Addable, Error, Law, Shape, SoftBodyId, World, check};
 
-/// The skin that a body gets by default, as a share of its colliding edges...
-const SKIN_PER_EDGE: f32 = 0.02;
+/// The margin that a body gets by default, as a share of its colliding edges...
+const MARGIN_PER_EDGE: f32 = 0.02;
 /// ...and at most as a share of its size, so that no gap shows around a coarse one.
-const SKIN_PER_SIZE: f32 = 0.004;
+const MARGIN_PER_SIZE: f32 = 0.004;
 
 /// A soft body to add to a world: a mesh, where it starts, and what it is made of. It starts as firm jelly.
 ///
@@ -38,7 +38,7 @@ pub struct SoftBody {
     placement: Placement,
     solid: Solid,
     pins: Vec<u32>,
-    skin: Option<f32>,
+    margin: Option<f32>,
     self_collision: bool,
 }
 
@@ -56,7 +56,7 @@ impl SoftBody {
                 elastic_damping: 0.0,
             },
             pins: Vec::new(),
-            skin: None,
+            margin: None,
             self_collision: false,
         }
     }
@@ -108,8 +108,8 @@ impl SoftBody {
     }
 
     /// How far it keeps from other surfaces, in metres; at first a fiftieth of a colliding edge, or less.
-    pub fn skin(self, skin: f32) -> Self {
-        Self { skin: Some(skin), ..self }
+    pub fn margin(self, margin: f32) -> Self {
+        Self { margin: Some(margin), ..self }
     }
 
     /// Whether it collides with itself; not at first.
@@ -124,8 +124,9 @@ impl Addable for SoftBody {
     fn add_to(self, world: &mut World) -> Result<SoftBodyId> {
         let Self { mesh, placement, self_collision, .. } = self;
         let solid = check_solid(self.solid)?;
-        let skin = self.skin.unwrap_or(math::min(SKIN_PER_EDGE * mesh.hull.spacing, SKIN_PER_SIZE * mesh.core.size));
-        check::within("skin", check::positive("skin", skin)?, Shape::MAX_SIZE)?;
+        let skin =
+            self.margin.unwrap_or(math::min(MARGIN_PER_EDGE * mesh.hull.spacing, MARGIN_PER_SIZE * mesh.core.size));
+        check::within("margin", check::positive("margin", skin)?, Shape::MAX_SIZE)?;
         let (pinned, masses) = (mesh.pinned(self.pins)?, mesh.masses(solid.density));
 
         let elastic = Elastic::new(Volume::with_layout(mesh.core.layout.clone(), solid));

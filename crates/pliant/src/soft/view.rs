@@ -117,7 +117,7 @@ impl SoftBodyRef<'_> {
     }
 
     /// How far it keeps from other surfaces, in metres.
-    pub fn skin(&self) -> f32 {
+    pub fn margin(&self) -> f32 {
         self.0.deformable.skin
     }
 

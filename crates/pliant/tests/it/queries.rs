@@ -131,7 +131,7 @@ fn a_hit_on_cloth_gives_the_users_triangle_and_weights() -> Result<(), Box<dyn s
         let above = [0.3 * f64::from(scale[0]), 1000.0, 0.66];
         let hit = world.query().cast_ray(above, -Vec3::Y, f32::INFINITY)?.unwrap();
         let (element, view) = (hit.element.unwrap(), world.cloth(cloth)?);
-        assert_eq!((hit.actor, element.index), (cloth.into(), 18));
+        assert_eq!((hit.actor, element.element), (cloth.into(), 18));
         let corners = mesh.triangles()[18].map(|vertex| view.position(vertex).unwrap());
         let point: DVec3 = corners.iter().zip(element.weights).map(|(corner, weight)| corner * f64::from(weight)).sum();
         assert_small(point.distance(hit.point), 1e-5);
@@ -166,7 +166,7 @@ fn a_soft_body_is_solid_and_a_hit_gives_its_tetrahedron() -> Result<(), Box<dyn 
     assert_eq!((hit.actor, hit.normal), (jelly.into(), Vec3::X));
     assert_near(hit.distance, 2.5, 1e-6);
     let (element, view) = (hit.element.unwrap(), world.deformable(jelly)?);
-    let corners = mesh.tetrahedra()[element.index as usize].map(|vertex| view.position(vertex).unwrap());
+    let corners = mesh.tetrahedra()[element.element as usize].map(|vertex| view.position(vertex).unwrap());
     let point: DVec3 = corners.iter().zip(element.weights).map(|(corner, weight)| corner * f64::from(weight)).sum();
     assert_small(point.distance(DVec3::new(0.5, 5.1, 0.3)), 1e-6);
 

@@ -142,6 +142,7 @@ impl ConvexHull {
     }
 
     /// The faces that meet at a vertex.
+    #[doc(hidden)]
     #[inline]
     pub fn faces_at(&self, vertex: u32) -> &[u32] {
         self.faces_at.of(vertex)

@@ -68,7 +68,7 @@ impl TetMesh {
     /// ```
     pub fn fill(surface: &SurfaceMesh, resolution: u32) -> Result<Self, MeshError> {
         if !(1..=MAX_RESOLUTION).contains(&resolution) {
-            return Err(MeshError::bad_value("the resolution", "from 1 to 128", resolution));
+            return Err(MeshError::invalid_value("the resolution", "from 1 to 128", resolution));
         }
         let weld = Weld::new(surface);
         let (low, high) =

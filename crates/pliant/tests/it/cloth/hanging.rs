@@ -63,7 +63,7 @@ fn a_swing_keeps_its_length_on_any_mesh() -> Outcome {
 fn twenty_kilograms_on_the_hem_hang_still() -> Outcome {
     for (n, tethers, swung) in [(32, true, false), (32, false, false), (16, false, true), (16, true, true)] {
         let mut world = vacuum();
-        world.allow_sleep(false);
+        world.set_allows_sleep(false);
         let fabric = if swung { sheet(n, 0..n) } else { curtain(n) };
         let loaded = Cloth::new(&fabric).load(n * n - n..n * n, 20.0 / n as f32);
         let cloth = world.add(loaded.tethers(tethers).damping(3.0))?;

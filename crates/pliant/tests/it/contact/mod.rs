@@ -14,7 +14,7 @@ use pliant::{ActorId, BodyId, Cloth, CookOptions, Fabric, RigidBody, Shape, Soft
 fn vacuum() -> World {
     let mut world = World::new();
     world.set_air_density(0.0).unwrap();
-    world.allow_sleep(false);
+    world.set_allows_sleep(false);
     world
 }
 

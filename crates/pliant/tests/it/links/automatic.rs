@@ -61,7 +61,7 @@ fn its_filter_goes_with_it_and_explain_names_both() -> Outcome {
         let glue = world.add(found)?;
         let filter = world.attachment(glue)?.element_filter().unwrap();
         let answer = world.explain(wall, body)?;
-        assert_eq!((answer.collide, answer.attachments, answer.element_filters), (true, vec![glue], vec![filter]));
+        assert_eq!((answer.collides, answer.attachments, answer.element_filters), (true, vec![glue], vec![filter]));
 
         if breaks {
             run(&mut world, 2)

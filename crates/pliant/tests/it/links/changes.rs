@@ -81,7 +81,7 @@ fn it_breaks_when_its_force_passes_the_limit_and_not_before() -> Outcome {
 /// A box on a curtain on a kinematic bar, all asleep.
 fn sleepers() -> Result<(World, pliant::BodyId, pliant::BodyId, pliant::AttachmentId), Error> {
     let mut world = vacuum();
-    world.allow_sleep(true);
+    world.set_allows_sleep(true);
     let bar = world.add(RigidBody::kinematic(Shape::sphere(0.01)?))?;
     let cloth = world.add(curtain(4, []).damping(5.0))?;
     let load = world.add(block([1.0, 0.2, 0.2], [0.5, -1.1, 0.0]).mass(5.0))?;

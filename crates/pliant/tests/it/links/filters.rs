@@ -73,19 +73,19 @@ fn filters_add_up_and_cover_one_body_of_any_kind() -> Outcome {
 #[test]
 fn a_new_filter_wakes_what_rests_and_its_removal_restores_collision() -> Outcome {
     let mut world = vacuum();
-    world.allow_sleep(true);
+    world.set_allows_sleep(true);
     let (floor, cloth) = (world.add(RigidBody::fixed(Shape::plane()))?, world.add(scraps(2))?);
     run(&mut world, 60);
     assert!(world.is_sleeping(cloth)?);
 
     let filter = world.add(ElementFilter::everything(cloth, floor))?;
     let answer = world.explain(floor, cloth)?;
-    assert_eq!((answer.collide, answer.reason, answer.element_filters), (false, Reason::ElementFilter, vec![filter]));
+    assert_eq!((answer.collides, answer.reason, answer.element_filters), (false, Reason::ElementFilter, vec![filter]));
     run(&mut world, 12);
     assert_eq!(fallen(&world, cloth), [0, 1].into());
 
     world.remove(filter)?;
-    assert!(world.explain(floor, cloth)?.collide);
+    assert!(world.explain(floor, cloth)?.collides);
     run(&mut world, 30);
     assert_eq!(fallen(&world, cloth), [].into());
     Ok(())

@@ -23,7 +23,7 @@ const GHOST: FilterData = FilterData::new(1, 0);
 fn vacuum() -> World {
     let mut world = World::new();
     world.set_air_density(0.0).unwrap();
-    world.allow_sleep(false);
+    world.set_allows_sleep(false);
     world
 }
 

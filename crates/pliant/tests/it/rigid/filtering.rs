@@ -40,7 +40,7 @@ fn a_mask_on_a_static_body_drops_a_sleeper_and_is_explained() -> Outcome {
     let id = world.add(ball(0.1, [0.0, 0.1, 0.0]).material(grippy))?;
     run(&mut world, 60);
     let before = world.explain(id, floor)?;
-    assert_eq!((before.collide, before.reason), (true, Reason::MasksMeet));
+    assert_eq!((before.collides, before.reason), (true, Reason::MasksMeet));
     assert_near(before.material.dynamic_friction, 0.7, 1e-6);
 
     world.set_filter(floor, FilterData::new(1, 2))?;

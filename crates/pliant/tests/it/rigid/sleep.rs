@@ -47,7 +47,7 @@ fn a_disturbance_wakes_its_island_and_no_other() -> Outcome {
 fn a_struck_sleeper_answers_as_if_it_had_been_awake() -> Outcome {
     let speeds = [true, false].map(|sleep| {
         let (mut world, [.., far]) = asleep();
-        world.allow_sleep(sleep);
+        world.set_allows_sleep(sleep);
         world.add(ball(0.3, [8.0, 0.5, 0.0]).mass(1000.0).velocity([20.0, 0.0, 0.0])).unwrap();
         run(&mut world, 3);
         world.body(far).unwrap().velocity().x

@@ -42,7 +42,7 @@ fn a_light_box_bears_a_heavy_one() -> Outcome {
 #[test]
 fn a_pyramid_presses_on_the_floor_with_its_weight() -> Outcome {
     let (mut world, floor) = with_floor();
-    world.allow_sleep(false);
+    world.set_allows_sleep(false);
     let mut top = floor;
     for (y, side) in (1..=6).rev().enumerate() {
         for k in 0..side * side {

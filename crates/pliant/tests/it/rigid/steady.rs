@@ -62,7 +62,7 @@ fn an_island_does_not_depend_on_the_others() -> Outcome {
 fn a_steady_step_allocates_nothing() -> Outcome {
     let mut world = space();
     world.set_gravity([0.0, -G, 0.0])?;
-    world.allow_sleep(false);
+    world.set_allows_sleep(false);
     world.add(RigidBody::fixed(Shape::plane()))?;
     for k in 0..5 {
         world.add(block([1.0; 3], [0.0, 0.5 + k as f32, 0.0]))?;

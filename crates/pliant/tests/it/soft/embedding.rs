@@ -39,7 +39,8 @@ fn whatever_rides_follows_an_affine_map_exactly() -> Outcome {
 fn the_bounds_go_with_the_collision_mesh() -> Outcome {
     for modulus in [1e5, 1e10] {
         let mut world = space();
-        let id = world.add(SoftBody::new(&detailed()?).youngs_modulus(modulus).skin(0.01).velocity([3.0, 0.0, 0.0]))?;
+        let id =
+            world.add(SoftBody::new(&detailed()?).youngs_modulus(modulus).margin(0.01).velocity([3.0, 0.0, 0.0]))?;
         run(&mut world, 60);
         let bounds = world.soft_body(id)?.bounds();
         assert_near(bounds.min.x, 3.0 - 0.56, 1e-4);

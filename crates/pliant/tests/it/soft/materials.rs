@@ -149,7 +149,7 @@ fn a_bad_description_is_refused_by_name() {
         (body().density(f32::INFINITY), "density"),
         (body().density(1e-30), "mass"),
         (body().elastic_damping(-1.0), "damping"),
-        (body().skin(-1.0), "skin"),
+        (body().margin(-1.0), "margin"),
     ];
     let mut world = World::new();
     for (body, word) in refusals {
