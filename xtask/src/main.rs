@@ -1,7 +1,8 @@
-//! The project's own chores. Each drives a package that is kept out of the workspace.
+//! The project's own chores: those that need other flags, targets or packages than a plain build.
 
 mod bench;
 mod fuzz;
+mod hashes;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -11,18 +12,27 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "The project's own chores")]
 enum Task {
-    /// Times Pliant beside Rapier, at equal quality
+    /// Times Pliant beside Rapier, and measures threads, growth and kernels
     Bench(bench::Options),
     /// Runs every fuzz target for a set time
     Fuzz(fuzz::Options),
+    /// Checks a release build against the pinned scene hashes, or pins them anew
+    Hashes(hashes::Options),
+    /// Checks the pinned scene hashes on aarch64 under qemu-user, and on wasm32 under Node.js
+    Cross(hashes::CrossOptions),
 }
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
+    if std::env::var_os(fuzz::AS_COMPILER).is_some() {
+        return fuzz::compile();
+    }
     let outcome = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Hashes(options) => hashes::run(&options),
+        Task::Cross(options) => hashes::cross(&options),
     };
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

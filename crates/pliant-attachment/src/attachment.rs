@@ -7,6 +7,7 @@ use crate::{Anchor, AttachesTo, AttachmentError, Pose, Side, Target};
 /// Its numbers are checked by [`validate`](Self::validate), which a world calls when it is added. It does not turn
 /// collision off; an element filter does that.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attachment<Id> {
     pub(crate) actors: [Option<Id>; 2],
     pub(crate) targets: [Target; 2],

@@ -15,6 +15,7 @@ use crate::{ActorInfo, Attachment, AttachmentError, ElementPoint, Pose, Side, Ta
 /// | `Rigid` | a rigid body | none | n points | any |
 /// | `World` | `None` | none | n points | any |
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FlatSide<Id> {
     /// The actor, or `None` for the world.
     pub actor: Option<Id>,

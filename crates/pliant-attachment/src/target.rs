@@ -6,6 +6,11 @@ use crate::Pose;
 
 /// A point that moves with a triangle (`N` = 3) or a tetrahedron (`N` = 4).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(bound(serialize = "[f32; N]: serde::Serialize", deserialize = "[f32; N]: serde::Deserialize<'de>"))
+)]
 pub struct ElementPoint<const N: usize> {
     /// The element's index in the user's mesh.
     pub element: u32,
@@ -21,6 +26,7 @@ impl<const N: usize> From<(u32, [f32; N])> for ElementPoint<N> {
 
 /// The points of one side of an attachment.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Target {
     /// Vertices of a surface, or of a volume's simulation mesh.
     Vertices(Vec<u32>),
@@ -84,6 +90,7 @@ impl Target {
 
 /// What the points of a [`Target`] are fixed to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum TargetKind {
     /// Vertices of a surface or a volume.
     Vertex,

@@ -33,6 +33,8 @@ impl<Id: Copy> Attachment<Id> {
     ///
     /// The first rule that is broken, with the side and the point at fault.
     pub fn validate(&self, describe: impl Fn(Id) -> Option<ActorInfo>) -> Result<(), AttachmentError> {
+        // The types rule this out, but not for an attachment that was deserialised.
+        require(self.targets.iter().any(|target| target.kind().is_deformable()), AttachmentError::NoDeformableSide)?;
         for side in Side::BOTH {
             let actor = self.actor(side).map(|id| describe(id).ok_or(AttachmentError::StaleActor { side }));
             check_side(side, self.target(side), actor.transpose()?)?;

@@ -15,6 +15,7 @@ pub const MAX_TETHERS: usize = 1 << 27;
 
 /// What a distance constraint resists, which decides the stiffness that it gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PhaseKind {
     /// Stretch of an edge that lies within 45° of gravity.
     Vertical = 1,
@@ -54,6 +55,7 @@ impl fmt::Display for PhaseKind {
 
 /// Gives one set of constraints its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Phase {
     /// The kind of every constraint in the set.
     pub kind: PhaseKind,
@@ -78,6 +80,7 @@ pub struct Constraint {
 /// Fill one in for [`Fabric::from_arrays`](crate::Fabric::from_arrays), or read one with
 /// [`from_physx`](Self::from_physx).
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FabricArrays {
     /// The number of particles, N.
     pub particles: usize,

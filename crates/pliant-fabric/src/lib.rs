@@ -7,6 +7,8 @@ mod error;
 mod fabric;
 mod format;
 mod options;
+#[cfg(feature = "serde")]
+mod serialize;
 mod sheet;
 mod tether;
 mod variants;

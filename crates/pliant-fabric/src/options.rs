@@ -12,6 +12,8 @@ const UNIT_TOLERANCE: f32 = 1e-3;
 /// How to cook a mesh. Values are checked when it is cooked. Every way of choosing pins adds to the others.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct CookOptions {
     scale: [f32; 3],
     rotation: [f32; 4],

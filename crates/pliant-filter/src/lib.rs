@@ -5,6 +5,8 @@ extern crate alloc;
 
 mod element;
 mod pair;
+#[cfg(feature = "serde")]
+mod serialize;
 mod side;
 
 pub use element::{ElementFilter, ElementFilterError, ElementFilterSet, ElementGroups, Elements, Feature, FilterKey};

@@ -2,6 +2,7 @@ use core::fmt;
 
 /// One of the two sides of a pair, a filter or an attachment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// The first side; PhysX's side 0.
     A,

@@ -9,6 +9,7 @@ macro_rules! aabb {
     ($(#[$doc:meta])* $name:ident, $vector:ident, $real:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name {
             /// The lowest corner, in metres.
             pub min: $vector,

@@ -1,10 +1,12 @@
-//! Poses, shapes, meshes, welding, mass properties and spatial search.
+#![doc = include_str!("../README.md")]
 
 mod aabb;
 mod bvh;
 mod grouping;
 pub mod math;
 mod pose;
+#[cfg(feature = "serde")]
+mod serialize;
 mod shading;
 mod shape;
 mod simplex;

@@ -13,6 +13,7 @@ const UNIT_TOLERANCE: f32 = 4e-3;
 ///
 /// `a * b` applies `b` first: a body's pose times a shape's pose in the body is the shape's pose in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// Where the local origin lies, in metres.
     pub translation: DVec3,

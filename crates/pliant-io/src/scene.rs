@@ -20,6 +20,9 @@ use crate::{limits, read};
 /// An action is due at a step that starts up to this share of a frame early, since 0.1 is not exactly 6 / 60.
 const TIME_TOLERANCE: f64 = 1e-6;
 
+/// Reading the clock panics on wasm32 without an operating system.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// A world with the names, keyframes and timed actions of its scene file.
 #[derive(Debug)]
 pub struct Scene {
@@ -129,9 +132,9 @@ impl Scene {
             }
         }
         self.animate(end)?;
-        let started = Instant::now();
+        let started = HAS_CLOCK.then(Instant::now);
         self.world.step(self.frame_rate.recip() as f32)?;
-        self.step_time = started.elapsed();
+        self.step_time = started.map_or(Duration::ZERO, |started| started.elapsed());
         self.frame += 1;
         self.note_lags();
         Ok(())
@@ -230,7 +233,7 @@ impl Scene {
         self.frame as f64 / self.frame_rate
     }
 
-    /// The wall time that the world took for the last step.
+    /// The wall time that the world took for the last step; zero where there is no clock.
     pub fn step_time(&self) -> Duration {
         self.step_time
     }

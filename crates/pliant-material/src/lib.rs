@@ -5,6 +5,8 @@ mod builder;
 mod combine;
 mod material;
 mod mode;
+#[cfg(feature = "serde")]
+mod serialize;
 
 pub use builder::{MaterialBuilder, MaterialError};
 pub use combine::CombinedMaterial;

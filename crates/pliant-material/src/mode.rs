@@ -2,6 +2,7 @@
 ///
 /// The modes are listed, and compare, from the lowest priority to the highest. A pair uses the higher of its two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum CombineMode {
     /// `(a + b) / 2`.
     #[default]

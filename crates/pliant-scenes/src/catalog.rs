@@ -1,6 +1,6 @@
 //! The scenes.
 
-use pliant::glam::{DVec3, Vec3, dvec3, vec3};
+use pliant_geometry::glam::{DVec3, Vec3, dvec3, vec3};
 
 use crate::{Benchmark, Body, Cloth, Form, Motion, Setup, SoftBox, Surface, dress, limits};
 
@@ -17,15 +17,15 @@ impl Benchmark {
         let name = *Self::NAMES.iter().find(|&&known| known == name)?;
         let scene = |setup, stride, limits| Some(Self { name, setup, stride, limits });
         match name {
-            "hang_32" => scene(hang(32), 5, limits::hang),
-            "hang_64" => scene(hang(64), 5, limits::hang),
-            "hang_128" => scene(hang(128), 5, limits::hang),
-            "garment" => scene(garment(), 5, limits::garment),
-            "crowd" => scene(crowd(), 13, limits::crowd),
-            "drape" => scene(drape(), 5, limits::drape),
-            "beam" => scene(beam(), 300, limits::beam),
-            "jelly" => scene(jelly(), 10, limits::jelly),
-            "pyramid" => scene(pyramid(), 300, limits::pyramid),
+            "hang_32" => scene(Setup::hang(32), 5, limits::hang),
+            "hang_64" => scene(Setup::hang(64), 5, limits::hang),
+            "hang_128" => scene(Setup::hang(128), 5, limits::hang),
+            "garment" => scene(Setup::garment(), 5, limits::garment),
+            "crowd" => scene(Setup::crowd([8, 8]), 13, limits::crowd),
+            "drape" => scene(Setup::drape(64), 5, limits::drape),
+            "beam" => scene(Setup::beam(), 300, limits::beam),
+            "jelly" => scene(Setup::jelly([3; 3], 6), 10, limits::jelly),
+            "pyramid" => scene(Setup::pyramid(16), 300, limits::pyramid),
             _ => None,
         }
     }
@@ -34,7 +34,7 @@ impl Benchmark {
     ///
     /// Each group parts one quad from the next, so the filter is asked everywhere but the cloth falls as before.
     pub fn filtered_drape() -> Self {
-        let mut setup = drape();
+        let mut setup = Setup::drape(64);
         let first_triangles = (0..1000).map(|group| 2 * (group * 63 * 63 / 1000));
         setup.cloths[0].filtered = first_triangles.map(|t| [vec![t, t + 1], vec![t + 2, t + 3]]).collect();
         Self { name: "filtered_drape", setup, stride: 5, limits: limits::drape }
@@ -62,74 +62,78 @@ fn vertices_where(positions: &[[f32; 3]], chosen: impl Fn(Vec3) -> bool) -> Vec<
     (0..).zip(positions).filter(|&(_, &position)| chosen(position.into())).map(|(vertex, _)| vertex).collect()
 }
 
-/// A square metre swings down from one pinned edge.
-fn hang(side: u32) -> Setup {
-    Setup { cloths: vec![curtain(side, DVec3::ZERO)], ..on_earth() }
-}
+impl Setup {
+    /// A square metre of `side` × `side` vertices swings down from one pinned edge.
+    pub fn hang(side: u32) -> Self {
+        Self { cloths: vec![curtain(side, DVec3::ZERO)], ..on_earth() }
+    }
 
-/// A dress swings from its shoulders, because gravity is tilted by 45°.
-fn garment() -> Setup {
-    let mesh = dress::mesh();
-    let pins = vertices_where(mesh.positions(), |position| position.y > dress::SHOULDER_HEIGHT);
-    let cloths = vec![cloth(Surface::Mesh(Box::new(mesh)), DVec3::ZERO, pins)];
-    Setup { gravity: dvec3(6.94, -6.94, 0.0), cloths, ..Setup::default() }
-}
+    /// A dress swings from its shoulders, because gravity is tilted by 45°.
+    pub fn garment() -> Self {
+        let mesh = dress::mesh();
+        let pins = vertices_where(mesh.positions(), |position| position.y > dress::SHOULDER_HEIGHT);
+        let cloths = vec![cloth(Surface::Mesh(Box::new(mesh)), DVec3::ZERO, pins)];
+        Self { gravity: dvec3(6.94, -6.94, 0.0), cloths, ..Setup::default() }
+    }
 
-/// 64 capes, each pushed by a capsule.
-fn crowd() -> Setup {
-    let places = || lattice([8, 1, 8]).map(|place| 3.0 * place);
-    let wearer = |place| Body {
-        form: Form::Bar { radius: 0.15, length: 0.6 },
-        position: place + dvec3(0.5, 1.4, 0.0),
-        motion: Motion::Swing(dvec3(0.0, 0.0, 0.3)),
-        slick: true,
-    };
-    let cloths = places().map(|place| Cloth { vertices_only: true, ..curtain(32, place) }).collect();
-    Setup { bodies: places().map(wearer).collect(), cloths, ..on_earth() }
-}
+    /// Rows and columns of capes, each pushed by a capsule.
+    pub fn crowd([rows, columns]: [u32; 2]) -> Self {
+        let places = || lattice([rows, 1, columns]).map(|place| 3.0 * place);
+        let wearer = |place| Body {
+            form: Form::Bar { radius: 0.15, length: 0.6 },
+            position: place + dvec3(0.5, 1.4, 0.0),
+            motion: Motion::Swing(dvec3(0.0, 0.0, 0.3)),
+            slick: true,
+        };
+        let cloths = places().map(|place| Cloth { vertices_only: true, ..curtain(32, place) }).collect();
+        Self { bodies: places().map(wearer).collect(), cloths, ..on_earth() }
+    }
 
-/// A cloth falls over a ball.
-fn drape() -> Setup {
-    let ball = Body { form: Form::Ball(0.25), position: dvec3(0.0, 0.25, 0.0), ..FLOOR };
-    let sheet = Cloth { self_collision: true, ..cloth(Surface::Grid(64), dvec3(-0.5, 0.6, -0.5), Vec::new()) };
-    Setup { bodies: vec![FLOOR, ball], cloths: vec![sheet], ..on_earth() }
-}
+    /// A cloth of `side` × `side` vertices falls over a ball.
+    pub fn drape(side: u32) -> Self {
+        let ball = Body { form: Form::Ball(0.25), position: dvec3(0.0, 0.25, 0.0), ..FLOOR };
+        let sheet = Cloth { self_collision: true, ..cloth(Surface::Grid(side), dvec3(-0.5, 0.6, -0.5), Vec::new()) };
+        Self { bodies: vec![FLOOR, ball], cloths: vec![sheet], ..on_earth() }
+    }
 
-/// A stiff cantilever sags.
-fn beam() -> Setup {
-    let mut beam = SoftBox {
-        size: vec3(1.0, 0.1, 0.1),
-        cells: [40, 4, 4],
-        position: dvec3(0.5, 0.0, 0.0),
-        youngs_modulus: 1e8,
-        poisson_ratio: 0.3,
-        damping: 10.0,
-        pins: Vec::new(),
-    };
-    beam.pins = vertices_where(beam.mesh().positions(), |position| position.x == -0.5);
-    Setup { soft_boxes: vec![beam], ..on_earth() }
-}
+    /// A stiff cantilever sags.
+    pub fn beam() -> Self {
+        let mut beam = SoftBox {
+            size: vec3(1.0, 0.1, 0.1),
+            cells: [40, 4, 4],
+            position: dvec3(0.5, 0.0, 0.0),
+            youngs_modulus: 1e8,
+            poisson_ratio: 0.3,
+            damping: 10.0,
+            pins: Vec::new(),
+        };
+        beam.pins = vertices_where(beam.mesh().positions(), |position| position.x == -0.5);
+        Self { soft_boxes: vec![beam], ..on_earth() }
+    }
 
-/// 27 soft cubes fall into a pile.
-fn jelly() -> Setup {
-    let cube = |place| SoftBox {
-        size: Vec3::splat(0.3),
-        cells: [6; 3],
-        position: 0.35 * place + dvec3(0.0, 0.25, 0.0),
-        youngs_modulus: 5e4,
-        poisson_ratio: 0.45,
-        damping: 0.0,
-        pins: Vec::new(),
-    };
-    Setup { bodies: vec![FLOOR], soft_boxes: lattice([3; 3]).map(cube).collect(), ..on_earth() }
-}
+    /// A lattice of soft cubes, each `cells` cells of 5 cm a side, falls into a pile.
+    pub fn jelly(counts: [u32; 3], cells: u32) -> Self {
+        let side = f64::from(cells) / 20.0;
+        let cube = |place| SoftBox {
+            size: Vec3::splat(side as f32),
+            cells: [cells; 3],
+            position: (side + 0.05) * place + dvec3(0.0, side / 2.0 + 0.1, 0.0),
+            youngs_modulus: 5e4,
+            poisson_ratio: 0.45,
+            damping: 0.0,
+            pins: Vec::new(),
+        };
+        Self { bodies: vec![FLOOR], soft_boxes: lattice(counts).map(cube).collect(), ..on_earth() }
+    }
 
-/// 1,496 boxes stand in 16 layers.
-fn pyramid() -> Setup {
-    let layer = |level: u32| {
-        let half = f64::from(15 - level) / 2.0;
-        lattice([16 - level, 1, 16 - level]).map(move |place| place + dvec3(-half, f64::from(level) + 0.5, -half))
-    };
-    let cube = |position| Body { form: Form::Cube(1.0), position, motion: Motion::Free, slick: false };
-    Setup { bodies: [FLOOR].into_iter().chain((0..16).flat_map(layer).map(cube)).collect(), ..on_earth() }
+    /// Boxes stand in square layers; 16 layers have 1,496.
+    pub fn pyramid(layers: u32) -> Self {
+        let layer = |level: u32| {
+            let half = f64::from(layers - 1 - level) / 2.0;
+            lattice([layers - level, 1, layers - level])
+                .map(move |place| place + dvec3(-half, f64::from(level) + 0.5, -half))
+        };
+        let cube = |position| Body { form: Form::Cube(1.0), position, motion: Motion::Free, slick: false };
+        Self { bodies: [FLOOR].into_iter().chain((0..layers).flat_map(layer).map(cube)).collect(), ..on_earth() }
+    }
 }

@@ -14,7 +14,23 @@ impl Setup {
     /// Actors are named `body0`, `cloth0`, `soft0` and so on.
     pub fn write(&self, folder: &Path, name: &str) -> Result<PathBuf> {
         let path = folder.join(format!("{name}.toml"));
-        let out = &mut BufWriter::new(File::create(&path)?);
+        for (number, cloth) in self.cloths.iter().enumerate() {
+            if let Surface::Mesh(mesh) = &cloth.surface {
+                write_obj(&folder.join(mesh_file(name, number)), mesh)?;
+            }
+        }
+        std::fs::write(&path, self.text(name))?;
+        Ok(path)
+    }
+
+    /// The text of the scene file alone.
+    pub(crate) fn text(&self, name: &str) -> String {
+        let mut text = Vec::new();
+        self.write_scene(&mut text, name).expect("memory takes every write");
+        String::from_utf8(text).expect("only text was written")
+    }
+
+    fn write_scene(&self, out: &mut impl Write, name: &str) -> Result<()> {
         writeln!(out, "[world]\ngravity = {}\nair_density = 0\nsleep = false", self.gravity)?;
         writeln!(out, "frame_rate = {FRAME_RATE}\nframes = {FRAMES}")?;
         writeln!(out, "\n[material.slick]\ndisable_friction = true")?;
@@ -26,11 +42,7 @@ impl Setup {
             writeln!(out, "\n[[cloth]]\nname = 'cloth{number}'")?;
             match &cloth.surface {
                 Surface::Grid(side) => writeln!(out, "grid = {{ size = [1, 1], vertices = [{side}, {side}] }}")?,
-                Surface::Mesh(mesh) => {
-                    let file = format!("{name}-{number}.obj");
-                    write_obj(&folder.join(&file), mesh)?;
-                    writeln!(out, "mesh = '{file}'")?;
-                }
+                Surface::Mesh(_) => writeln!(out, "mesh = '{}'", mesh_file(name, number))?,
             }
             write_cloth(out, cloth)?;
             write_filter(out, number, &cloth.filtered)?;
@@ -39,9 +51,12 @@ impl Setup {
             writeln!(out, "\n[[soft_body]]\nname = 'soft{number}'")?;
             write_soft_box(out, soft)?;
         }
-        out.flush()?;
-        Ok(path)
+        Ok(())
     }
+}
+
+fn mesh_file(scene: &str, cloth: usize) -> String {
+    format!("{scene}-{cloth}.obj")
 }
 
 fn write_body(out: &mut impl Write, body: &Body) -> Result<()> {

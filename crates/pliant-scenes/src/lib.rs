@@ -7,9 +7,22 @@ mod engine;
 mod file;
 mod limits;
 mod measure;
+#[cfg(feature = "pliant")]
+mod ours;
+#[cfg(feature = "pliant")]
+mod probe;
 mod setup;
 
 pub use benchmark::{Benchmark, FRAMES};
-pub use engine::{Engine, Pliant, Sample};
+pub use engine::{Engine, Sample};
 pub use limits::Miss;
+#[cfg(feature = "pliant")]
+pub use ours::Pliant;
+#[cfg(feature = "pliant")]
+pub use probe::Probe;
 pub use setup::{Body, Cloth, FRAME_RATE, Form, Motion, Setup, SoftBox, Surface};
+
+/// Runs the examples of the manual's page on jobs. A published crate could not, as the page lies outside it.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/jobs.md")]
+struct JobsPage;

@@ -1,6 +1,6 @@
 //! The quality that each scene must keep. Some limits only show that the scene happened: that a cloth fell, say.
 
-use pliant::glam::DVec3;
+use pliant_geometry::glam::DVec3;
 
 use crate::measure::{self, least, mean, most};
 use crate::{Form, Sample, Setup};

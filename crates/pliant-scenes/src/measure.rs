@@ -1,7 +1,7 @@
 //! Plain measurements of meshes, which owe nothing to the engine that they judge.
 
-use pliant::glam::DVec3;
 use pliant_geometry::TetMesh;
+use pliant_geometry::glam::DVec3;
 
 pub(crate) fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
@@ -83,7 +83,7 @@ pub(crate) fn centre_of_mass(points: &[DVec3], rest: &TetMesh) -> DVec3 {
 
 #[cfg(test)]
 mod tests {
-    use pliant::glam::dvec3;
+    use pliant_geometry::glam::dvec3;
 
     use super::*;
 

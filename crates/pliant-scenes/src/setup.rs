@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use pliant::glam::{DVec3, Vec3};
+use pliant_geometry::glam::{DVec3, Vec3};
 use pliant_geometry::{SurfaceMesh, TetMesh};
 
 /// Frames a second.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::stopwatch::Slack;
 use crate::team::{Place, Team};
 
 /// Spreads loops over the threads that are idle.
@@ -15,14 +16,20 @@ use crate::team::{Place, Team};
 pub struct Workers<'a> {
     team: Option<&'a Team>,
     place: Place,
+    /// Set in a timed run on one thread.
+    slack: Option<&'a Slack>,
 }
 
 impl<'a> Workers<'a> {
     /// Runs every loop on the calling thread, in order.
-    pub const SERIAL: Self = Self { team: None, place: Place::CALLER };
+    pub const SERIAL: Self = Self { team: None, place: Place::CALLER, slack: None };
 
     pub(crate) fn of(team: &'a Team) -> Self {
-        Self { team: Some(team), place: Place::CALLER }
+        Self { team: Some(team), ..Self::SERIAL }
+    }
+
+    pub(crate) fn measuring(slack: Option<&'a Slack>) -> Self {
+        Self { slack, ..Self::SERIAL }
     }
 
     /// The most threads that may work on a loop, the calling one included.
@@ -55,10 +62,11 @@ impl<'a> Workers<'a> {
     /// Like `for_each`, and gives each call the workers that suit a loop nested in it.
     #[inline]
     pub(crate) fn fork(&self, count: usize, work: impl Fn(usize, Self) + Sync) {
-        match self.team {
-            Some(team) if count > 1 => team.share(self.place, count, &|range, place| {
-                range.for_each(|index| work(index, Self { team: Some(team), place }));
+        match (self.team, self.slack) {
+            (Some(team), _) if count > 1 => team.share(self.place, count, &|range, place| {
+                range.for_each(|index| work(index, Self { place, ..*self }));
             }),
+            (_, Some(slack)) if count > 1 => slack.run_loop(count, &|index| work(index, *self)),
             _ => (0..count).for_each(|index| work(index, *self)),
         }
     }

@@ -70,8 +70,3 @@ pub use settings::Frame;
 pub use soft::{SoftBody, SoftBodyMut, SoftBodyRef, SoftMesh, Stress};
 pub use wear::{Channel, Garment, GarmentBuilder, Paint, Tween, WornMut};
 pub use world::World;
-
-/// Runs the examples of the manual's page on jobs.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/jobs.md")]
-struct JobsPage;

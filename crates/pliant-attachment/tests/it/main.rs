@@ -3,6 +3,8 @@
 mod auto;
 mod flat;
 mod oracle;
+#[cfg(feature = "serde")]
+mod serialize;
 mod typed;
 
 use proptest::test_runner::{Config, RngSeed};

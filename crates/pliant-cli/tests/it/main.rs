@@ -1,6 +1,7 @@
 //! The command, run from outside.
 
 mod files;
+mod readme;
 mod run;
 mod scenes;
 

@@ -16,6 +16,7 @@ const MAX_PER_PARTICLE: usize = 4;
 /// How the cooker measures tethers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum TetherKind {
     /// Along the surface, so that curved and folded cloth can hang to its full length.
     #[default]

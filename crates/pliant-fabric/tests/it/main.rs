@@ -4,6 +4,8 @@ mod arrays;
 mod cooking;
 mod files;
 mod meshes;
+#[cfg(feature = "serde")]
+mod serialize;
 mod tethers;
 mod variants;
 

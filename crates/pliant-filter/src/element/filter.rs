@@ -3,6 +3,7 @@ use crate::Side;
 
 /// What an element filter needs to know of an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Elements {
     /// A rigid body, which counts as a whole.
     Rigid,

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 /// There are two wildcards. A count of zero makes its group stand for every element of the actor. No counts at all make
 /// every group do so, however many the other side has; a rigid body is written that way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ElementGroups {
     counts: Vec<u32>,
     indices: Vec<u32>,

@@ -4,6 +4,7 @@
 ///
 /// The default shader reads the first as a group and the second as a mask, and leaves the others to you.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FilterData(pub [u32; 4]);
 
 impl FilterData {
@@ -46,6 +47,7 @@ impl From<[u32; 4]> for FilterData {
 /// What sort of actor a side belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ActorKind {
     /// A rigid body that never moves.
     Static,
@@ -74,6 +76,7 @@ impl ActorKind {
 /// What the engine tells the shader about a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attributes {
     /// The sort of actor.
     pub kind: ActorKind,
@@ -97,6 +100,7 @@ impl Attributes {
 /// One side of a pair: a shape of a rigid body, or a whole deformable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FilterObject {
     /// What the engine knows of it.
     pub attributes: Attributes,

@@ -3,6 +3,8 @@
 mod elements;
 mod oracle;
 mod pairs;
+#[cfg(feature = "serde")]
+mod serialize;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -10,6 +10,7 @@ use super::{
 
 /// Values laid over a mesh, such as UVs or normals.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Attribute<T> {
     /// One value for each vertex, as in glTF.
     PerVertex(Vec<T>),

@@ -4,6 +4,8 @@ mod fill;
 mod hull;
 mod pose;
 mod search;
+#[cfg(feature = "serde")]
+mod serialize;
 mod shading;
 mod shape;
 mod skin;

@@ -3,3 +3,5 @@
 mod examples;
 mod oracle;
 mod properties;
+#[cfg(feature = "serde")]
+mod serialize;

@@ -1,5 +1,7 @@
 //! The scenes are what they claim to be, their limits can fail, and Pliant keeps those of the quick ones.
 
+mod hashes;
+
 use pliant::glam::{DVec3, Vec3};
 use pliant_geometry::Weld;
 use pliant_scenes::{Benchmark, Engine, Pliant, Sample};

@@ -49,8 +49,10 @@ impl Graph {
                 // SAFETY: the resources are bound and borrowed for `'a`, and a root waits for nothing.
                 executor.scope(|workers| unsafe { self.run_ready(&self.plan.roots, workers) });
             } else {
-                // SAFETY: the resources are bound and borrowed for `'a`, and one job runs at a time.
-                self.in_order().for_each(|job| unsafe { job.run(Workers::SERIAL, self.timed) });
+                for job in self.in_order() {
+                    // SAFETY: the resources are bound and borrowed for `'a`, and one job runs at a time.
+                    unsafe { job.run(Workers::measuring(self.timed.then_some(&job.slack)), self.timed) };
+                }
             }
         });
         if paced {

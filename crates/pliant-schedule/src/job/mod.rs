@@ -14,7 +14,7 @@ pub(crate) use repeat::{Phase, Stage};
 pub use repeat::{Repeat, Round};
 
 use crate::Workers;
-use crate::stopwatch::Stopwatch;
+use crate::stopwatch::{Slack, Stopwatch};
 
 /// A value that is lent to a graph for one run. Jobs name it by its type.
 pub type Resource = dyn Any + Send + Sync;
@@ -33,6 +33,7 @@ pub struct Job {
     /// The inner jobs, if this is a repeated subgraph.
     pub(crate) stages: Vec<Stage>,
     pub(crate) stopwatch: Stopwatch,
+    pub(crate) slack: Slack,
     /// Never contended: the lock only lets whichever thread runs the job mutate it.
     body: Mutex<Box<Body>>,
 }
@@ -47,6 +48,7 @@ impl Job {
             before: Vec::new(),
             stages: Vec::new(),
             stopwatch: Stopwatch::default(),
+            slack: Slack::default(),
             body: Mutex::new(Box::new(body)),
         }
     }

@@ -5,6 +5,7 @@ mod building;
 mod loops;
 mod properties;
 mod running;
+mod span;
 
 use pliant_schedule::Executor;
 
