@@ -1,70 +1,116 @@
-//! Pliant beside Rapier, at equal quality. `docs/performance.md` gives the method.
+//! Pliant's benchmarks. `docs/performance.md` gives the method.
 
-mod contest;
-mod costs;
-#[cfg(feature = "peer")]
-mod rapier;
-mod table;
+mod bench;
+mod heap;
+mod measure;
+mod program;
+mod report;
 mod timing;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use pliant_scenes::Benchmark;
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+use crate::bench::Bench;
+use crate::measure::SECTIONS;
+use crate::report::{Report, Table};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask bench", about = "Times Pliant beside Rapier, at equal quality")]
+#[command(
+    bin_name = "cargo xtask bench",
+    about = "Times Pliant beside Rapier, and measures threads, growth and kernels"
+)]
 struct Options {
-    /// Scenes and costs to measure [default: all]
-    #[arg(value_parser = PossibleValuesParser::new(names()))]
+    /// Tables to measure, and scenes to limit them to [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(SECTIONS.map(|it| it.name).into_iter().chain(Benchmark::NAMES)))]
     names: Vec<String>,
-    /// Neither build nor run Rapier
+    /// Neither builds nor runs Rapier
     #[arg(long)]
     no_peer: bool,
-    /// How often each engine takes its turn; its best run counts
-    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
-    rounds: u32,
+    /// Repeats each comparison for this long; the best run of each side counts
+    #[arg(long, default_value = "1.5", value_parser = seconds)]
+    seconds: Duration,
+    /// Saves the figures
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Shows how each figure has changed since a saved run
+    #[arg(long, value_name = "FILE")]
+    compare: Option<PathBuf>,
+    /// Takes the figures from a saved run, and measures nothing
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["names", "no_peer", "seconds"])]
+    from: Option<PathBuf>,
+    /// Rewrites the tables of docs/performance.md and the chart docs/images/speed.svg
+    #[arg(long)]
+    publish: bool,
+    /// Prints the frame times of this scene, for another build of this program to compare with its own
+    #[arg(long, hide = true, exclusive = true)]
+    frames_of: Option<String>,
 }
 
-fn names() -> Vec<&'static str> {
-    Benchmark::NAMES.into_iter().chain(costs::ALL.map(|(name, _)| name)).collect()
+fn seconds(text: &str) -> Result<Duration, String> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "it must be a number, 0 or more".to_owned())
 }
 
-/// Where the scene files go. They stay, so that `pliant run` can show them.
-fn scene_folder() -> Outcome<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target").join("scenes");
-    std::fs::create_dir_all(&folder)?;
-    Ok(folder)
+fn project_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the benchmarks lie in the project's root")
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
-    let chosen = |name: &str| options.names.is_empty() || options.names.iter().any(|chosen| chosen == name);
-    let mut failures = Vec::new();
+    run(&Options::parse())
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
 
-    let scenes: Vec<_> = Benchmark::NAMES.into_iter().filter(|name| chosen(name)).flat_map(Benchmark::named).collect();
-    if !scenes.is_empty() {
-        println!("{}", table::heading());
+fn run(options: &Options) -> Outcome {
+    if let Some(scene) = &options.frames_of {
+        return measure::print_frames(scene);
     }
-    for benchmark in &scenes {
-        match contest::run(benchmark, options.rounds, !options.no_peer) {
-            Ok(result) => {
-                println!("{}", table::row(benchmark.name, &result));
-                failures.extend(result.misses().map(|miss| format!("{}: {miss}", benchmark.name)));
+    if options.publish && (options.no_peer || options.names.iter().any(|name| Benchmark::NAMES.contains(&&**name))) {
+        return Err("only whole tables can be published: leave out `--no-peer` and the scenes".into());
+    }
+    let earlier = options.compare.as_deref().map(Report::read).transpose()?;
+    let show = |table: &Table| println!("## {}\n\n{}", table.name, table.markdown(earlier.as_ref()));
+    let report = match &options.from {
+        Some(file) => Report::read(file).inspect(|report| report.tables.iter().for_each(show))?,
+        None => measure_chosen(options, show),
+    };
+    println!("## behind\n\n{}\n{}", report.shortfalls(), report.machine);
+
+    if let Some(file) = &options.json {
+        report.write(file)?;
+    }
+    if !report.failures.is_empty() {
+        return Err(report.failures.join("\nerror: ").into());
+    }
+    if options.publish { report.publish(&project_root().join("docs")) } else { Ok(()) }
+}
+
+fn measure_chosen(options: &Options, show: impl Fn(&Table)) -> Report {
+    let (scenes, tables): (Vec<_>, Vec<_>) =
+        options.names.iter().map(String::as_str).partition(|name| Benchmark::NAMES.contains(name));
+    let allows = |chosen: &[&str], name| chosen.is_empty() || chosen.contains(&name);
+
+    let (bench, mut report) = (Bench::new(options.seconds, !options.no_peer), Report::new());
+    for section in SECTIONS.iter().filter(|section| allows(&tables, section.name)) {
+        let (mut table, start) = (Table { name: section.name.to_owned(), rows: Vec::new() }, Instant::now());
+        for task in (section.tasks)().into_iter().filter(|task| allows(&scenes, task.scene)) {
+            match (task.run)(&bench) {
+                Ok(rows) => table.rows.extend(rows),
+                Err(error) => report.failures.push(format!("{} of {}: {error}", section.name, task.scene)),
             }
-            Err(error) => failures.push(format!("{}: {error}", benchmark.name)),
+        }
+        if !table.rows.is_empty() {
+            show(&table);
+            eprintln!("That took {} s.\n", start.elapsed().as_secs());
+            report.tables.push(table);
         }
     }
-    for (name, measure) in costs::ALL.into_iter().filter(|(name, _)| chosen(name)) {
-        match measure(options.rounds) {
-            Ok(report) => println!("\n{name}: {report}"),
-            Err(error) => failures.push(format!("{name}: {error}")),
-        }
-    }
-    failures.iter().for_each(|failure| eprintln!("error: {failure}"));
-    if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    report
 }

@@ -1,9 +1,9 @@
 //! Holds builds for this machine and for others to the pinned scene hashes.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use crate::{Outcome, cargo, project_root};
+use crate::{Outcome, cargo, output_of, project_root};
 
 const PINNED: &str = "crates/pliant-scenes/hashes.txt";
 
@@ -12,6 +12,9 @@ pub struct Options {
     /// Makes today's hashes the pinned ones, if all paths agree on them
     #[arg(long)]
     pin: bool,
+    /// Builds with the dev profile, as the tests do
+    #[arg(long)]
+    debug: bool,
 }
 
 #[derive(clap::Args)]
@@ -49,14 +52,14 @@ impl Machine {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let found = hashes_from(cargo().args(["run", "--release"]))?;
+    let found = hashes_from(cargo().arg("run").args((!options.debug).then_some("--release")))?;
     if options.pin {
         if let Some(complaint) = found.lines().find(|line| line.contains("differs")) {
             return Err(complaint.into());
         }
         std::fs::write(pinned_file(), &found)?;
     }
-    compare("release", &found)
+    compare(if options.debug { "debug" } else { "release" }, &found)
 }
 
 pub fn cross(options: &CrossOptions) -> Outcome {
@@ -81,13 +84,7 @@ fn pinned_file() -> PathBuf {
 
 fn hashes_from(cargo_run: &mut Command) -> Outcome<String> {
     // No package is named, so that features are as in a plain `cargo build`, and what that compiled is used again.
-    let output = cargo_run.args(["--example", "hashes"]).stderr(Stdio::inherit()).output()?;
-    if !output.status.success() {
-        return Err(
-            format!("the scenes did not run ({}); docs/determinism.md lists what it takes", output.status).into()
-        );
-    }
-    Ok(String::from_utf8(output.stdout)?)
+    output_of(cargo_run.args(["--example", "hashes"]), "the run of the scenes")
 }
 
 fn compare(build: &str, found: &str) -> Outcome {

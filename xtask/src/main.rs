@@ -1,11 +1,12 @@
 //! The project's own chores: those that need other flags, targets or packages than a plain build.
 
 mod bench;
+mod crates;
 mod fuzz;
 mod hashes;
 
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 
 use clap::Parser;
 
@@ -14,9 +15,11 @@ use clap::Parser;
 enum Task {
     /// Times Pliant beside Rapier, and measures threads, growth and kernels
     Bench(bench::Options),
+    /// Checks that crates depend on each other as docs/architecture.md says, and that each builds alone
+    Crates,
     /// Runs every fuzz target for a set time
     Fuzz(fuzz::Options),
-    /// Checks a release build against the pinned scene hashes, or pins them anew
+    /// Checks the pinned scene hashes on every path of this CPU, or pins them anew
     Hashes(hashes::Options),
     /// Checks the pinned scene hashes on aarch64 under qemu-user, and on wasm32 under Node.js
     Cross(hashes::CrossOptions),
@@ -30,6 +33,7 @@ fn main() -> ExitCode {
     }
     let outcome = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
+        Task::Crates => crates::run(),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Hashes(options) => hashes::run(&options),
         Task::Cross(options) => hashes::cross(&options),
@@ -46,6 +50,15 @@ fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(project_root());
     command
+}
+
+/// What a command prints. Its complaints go to our own standard error.
+fn output_of(command: &mut Command, what: &str) -> Outcome<String> {
+    let output = command.stderr(Stdio::inherit()).output().map_err(|error| format!("{what} did not start: {error}"))?;
+    if !output.status.success() {
+        return Err(format!("{what} failed ({})", output.status).into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 fn run_to_success(command: &mut Command, what: &str) -> Outcome {

@@ -1,12 +1,11 @@
 //! The scenes on Rapier.
 
-mod deformables;
-mod settings;
-
-use pliant::glam::DVec3;
+use pliant_geometry::glam::DVec3;
 use pliant_scenes::{Benchmark, Body, Engine, FRAME_RATE, Form, Motion, Sample, Setup};
 use rapier3d::prelude::*;
-use settings::Settings;
+
+use crate::deformables;
+use crate::settings::Settings;
 
 pub struct Rapier {
     world: PhysicsWorld,

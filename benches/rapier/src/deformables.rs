@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::f32::consts::TAU;
 
-use pliant::glam::{DVec3, Vec3};
-use pliant::{CookOptions, Fabric};
-use pliant_fabric::{Constraint, PhaseKind};
+use pliant_fabric::{Constraint, CookOptions, Fabric, PhaseKind};
+use pliant_geometry::glam::{DVec3, Vec3};
 use pliant_scenes::{Cloth, Setup, SoftBox, Surface};
 use rapier3d::prelude::*;
 
-use super::Settings;
+use crate::settings::Settings;
 
 pub fn all(setup: &Setup, settings: &Settings) -> impl Iterator<Item = SoftBodyBuilder> {
     let is_alone = setup.bodies.len() + setup.cloths.len() + setup.soft_boxes.len() == 1;
