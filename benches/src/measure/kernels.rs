@@ -29,7 +29,8 @@ struct Stand {
 
 pub fn tasks() -> Vec<Task> {
     let stand = |scene, setup, adjust, kernels| Stand { scene, setup, adjust, kernels };
-    let (hang, as_it_is): (fn() -> Setup, fn(&mut World) -> Outcome) = (|| Setup::hang(64), |_| Ok(()));
+    let hang: fn() -> Setup = || Setup::hang(64);
+    let as_it_is: fn(&mut World) -> Outcome = |_| Ok(());
     let all = [
         stand(
             "hang_64",

@@ -26,3 +26,7 @@ pub use setup::{Body, Cloth, FRAME_RATE, Form, Motion, Setup, SoftBox, Surface};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/jobs.md")]
 struct JobsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/determinism.md")]
+struct DeterminismPage;
