@@ -1,6 +1,6 @@
 //! How a kernel spreads over the caller's threads without knowing them.
 //!
-//! This is the crate's one audited module: it hands out disjoint mutable access across threads.
+//! Audit: it hands out disjoint mutable access across threads.
 
 #![allow(unsafe_code)]
 
@@ -136,7 +136,7 @@ impl<'a> Cpu<'a> {
 }
 
 /// A mutable slice that several threads reach at once.
-struct Shared<'a, T> {
+pub(crate) struct Shared<'a, T> {
     start: *mut T,
     len: usize,
     borrow: PhantomData<&'a mut [T]>,
@@ -146,13 +146,13 @@ struct Shared<'a, T> {
 unsafe impl<T: Send> Sync for Shared<'_, T> {}
 
 impl<'a, T> Shared<'a, T> {
-    fn new(items: &'a mut [T]) -> Self {
+    pub fn new(items: &'a mut [T]) -> Self {
         Self { start: items.as_mut_ptr(), len: items.len(), borrow: PhantomData }
     }
 
     /// # Safety
     /// The chunk must be in bounds, and nothing else may use its items while it lives.
-    unsafe fn chunk(&self, first: usize, count: usize) -> &'a mut [T] {
+    pub unsafe fn chunk(&self, first: usize, count: usize) -> &'a mut [T] {
         // SAFETY: as the caller promises.
         unsafe { std::slice::from_raw_parts_mut(self.start.add(first), count) }
     }

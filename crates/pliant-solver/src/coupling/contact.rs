@@ -198,7 +198,7 @@ impl ContactRow {
 ///
 /// A substep is [`warm_start`](Self::warm_start) before the interiors. After them, the old rows [`advance`](Self::advance);
 /// or every pair that has new contacts does [`prepare`](Self::prepare) and then [`replace`](Self::replace), which may be
-/// repeated. Last, they [`solve`](Self::solve) as often as needed.
+/// repeated. Last, they [`solve`](Self::solve) as often as needed. A pair with no rows and no meetings needs none of this.
 #[derive(Clone, Debug, Default)]
 pub struct ContactRows {
     rows: Vec<ContactRow>,
@@ -252,14 +252,14 @@ impl ContactRows {
         }
     }
 
-    /// Makes rows for these meetings, which inherit impulses by key. It changes no velocity.
-    pub fn prepare(&mut self, sides: &Sides, law: &ContactLaw, meetings: &[Meeting]) {
+    /// Makes rows for these meetings, which inherit impulses by key, in a substep of `h` seconds. It changes no velocity.
+    pub fn prepare(&mut self, sides: &Sides, law: &ContactLaw, meetings: &[Meeting], h: f32) {
         self.index.clear();
         let remembered = self.rows.iter().zip(0..).filter(|(row, _)| row.is_loaded() || row.age > 0);
         self.index.extend(remembered.map(|(row, index)| (row.key, index)));
         self.index.sort_unstable();
         self.prepared.clear();
-        let h = self.h;
+        self.h = h;
         for (meeting, index) in meetings.iter().zip(0..) {
             let Meeting { key, anchors, normal, .. } = *meeting;
             let still_gap = meeting.next_gap - h * normal.dot(sides.velocity(&anchors));

@@ -10,6 +10,8 @@
 
 mod contact;
 mod side;
+mod turns;
 
 pub use contact::{ContactLaw, ContactRow, ContactRows, ContactSpring, Meeting};
 pub use side::{Anchor, End, Mover, Movers, ParticleSet, Sides};
+pub use turns::Turns;

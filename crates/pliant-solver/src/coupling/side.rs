@@ -290,27 +290,57 @@ impl<S: ParticleSet> Movers<'_, S> {
     }
 
     fn lend<T>(&mut self, ends: &[End; 2], is_bare: bool, work: impl FnOnce(&mut Sides<'_>) -> T) -> T {
-        let rigid = |mover| Side::of_rigid(mover, self.bodies);
-        let (sides, second) = match ends.map(|end| end.mover) {
-            [Mover::Particles(a), Mover::Particles(b)] if a == b => {
-                ([Side::of_set(&mut self.sets[a as usize], is_bare), Side::Still], 0)
+        let sets = match sets_of(ends) {
+            [Some(a), Some(b)] => {
+                self.sets.get_disjoint_mut([a, b]).expect("both deformables are in the island").map(Some)
             }
-            [Mover::Particles(a), Mover::Particles(b)] => {
-                let sets = self.sets.get_disjoint_mut([a as usize, b as usize]);
-                (sets.expect("both deformables are in the island").map(|set| Side::of_set(set, is_bare)), 1)
-            }
-            [Mover::Particles(a), b] => ([Side::of_set(&mut self.sets[a as usize], is_bare), rigid(b)], 1),
-            [a, Mover::Particles(b)] => ([rigid(a), Side::of_set(&mut self.sets[b as usize], is_bare)], 1),
-            [a, b] => ([rigid(a), rigid(b)], 1),
+            [Some(a), None] => [Some(&mut self.sets[a]), None],
+            [None, b] => [None, b.map(|b| &mut self.sets[b])],
         };
-        let mut sides = Sides { sides, second, yields: ends.map(|end| end.yields) };
-        let outcome = work(&mut sides);
-        for (end, side) in ends.iter().zip(&sides.sides) {
-            if let (Mover::Body(body), Side::Rigid(Rigid { taken: [impulse, angular_impulse], .. })) = (end.mover, side)
-            {
-                self.bodies.push(body, *impulse, *angular_impulse);
+        let (outcome, reactions) = lend(sets, self.bodies, ends, is_bare, work);
+        reactions.apply(ends, self.bodies);
+        outcome
+    }
+}
+
+/// The deformable at each end. One that meets itself is at the first only.
+#[inline]
+pub(super) fn sets_of(ends: &[End; 2]) -> [Option<usize>; 2] {
+    let [a, b] = ends.map(|end| if let Mover::Particles(set) = end.mover { Some(set as usize) } else { None });
+    [a, b.filter(|_| a != b)]
+}
+
+/// Lends `work` the two sides of a pair, given what [`sets_of`] names. Bodies are left as they were.
+#[inline]
+pub(super) fn lend<T>(
+    [first, second]: [Option<&mut impl ParticleSet>; 2],
+    bodies: &Bodies,
+    ends: &[End; 2],
+    is_bare: bool,
+    work: impl FnOnce(&mut Sides<'_>) -> T,
+) -> (T, Reactions) {
+    let meets_itself = first.is_some() && ends[0].mover == ends[1].mover;
+    let sides = [(first, ends[0]), (second, ends[1])].map(|(set, end)| match set {
+        Some(set) => Side::of_set(set, is_bare),
+        None => Side::of_rigid(end.mover, bodies),
+    });
+    let mut sides = Sides { sides, second: usize::from(!meets_itself), yields: ends.map(|end| end.yields) };
+    let outcome = work(&mut sides);
+    let taken = |side: &Side| if let Side::Rigid(rigid) = side { rigid.taken } else { [Vec3::ZERO; 2] };
+    (outcome, Reactions(sides.sides.each_ref().map(taken)))
+}
+
+/// The impulse and the angular impulse that each end of a pair has taken, if it is a body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reactions([[Vec3; 2]; 2]);
+
+impl Reactions {
+    #[inline]
+    pub fn apply(&self, ends: &[End; 2], bodies: &mut Bodies) {
+        for (end, &[impulse, angular_impulse]) in ends.iter().zip(&self.0) {
+            if let Mover::Body(body) = end.mover {
+                bodies.push(body, impulse, angular_impulse);
             }
         }
-        outcome
     }
 }

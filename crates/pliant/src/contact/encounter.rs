@@ -25,6 +25,8 @@ pub(super) struct Encounter {
     pub drift: f32,
     /// Whether it is about to look.
     pub looks: bool,
+    /// By how much this sweep has corrected its rows, as a share of what calls for another.
+    pub unrest: f32,
     /// The impulse on the first side so far, in N·s.
     pub impulse: Vec3,
     /// The angular impulse on a solid second side about its pivot so far, in N·m·s.

@@ -20,6 +20,8 @@ mod shove;
 mod substep;
 mod zones;
 
+use pliant_solver::coupling::Turns;
+
 pub(crate) use self::boundary::Boundary;
 use self::encounter::Encounter;
 pub(crate) use self::muster::{is_obstacle, muster};
@@ -35,6 +37,7 @@ pub(crate) struct Encounters {
     list: Vec<Encounter>,
     count: usize,
     zones: Zones,
+    turns: Turns,
 }
 
 impl Encounters {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pliant_collision::deformable::Window;
-use pliant_solver::coupling::Movers;
+use pliant_solver::coupling::{Movers, Sides};
 use pliant_solver::rigid::Bodies;
 use pliant_solver::{Cpu, Substep};
 
@@ -12,6 +12,7 @@ use super::look::Sight;
 use crate::Actors;
 use crate::deformable::Deformable;
 use crate::pair::Pairs;
+use crate::threads::each;
 
 /// The most looks in a substep. Each further one follows an impact through one more layer.
 const MOST_LOOKS: u32 = 3;
@@ -84,23 +85,36 @@ impl Encounters {
     /// Applies the impulses that the last substep ended with.
     pub fn warm_start(&mut self, stage: &mut Stage) {
         let h = stage.substep.h;
-        for Encounter { terms, rows, carried, .. } in self.in_use() {
-            stage.movers().with_sides(&terms.ends(), |sides| rows.warm_start(sides, *carried, h));
-        }
+        self.in_turns(stage, |own, _| own.rows.rows().len(), |own, sides| own.rows.warm_start(sides, own.carried, h));
+    }
+
+    /// Lends `work` the sides of each encounter that has any `rows` to work on, side by side where they share none.
+    fn in_turns(
+        &mut self,
+        stage: &mut Stage,
+        rows: impl Fn(&Encounter, &[Box<Deformable>]) -> usize,
+        work: impl Fn(&mut Encounter, &mut Sides) + Sync,
+    ) {
+        let pair = |own: &Encounter, deformables: &[Box<Deformable>]| {
+            Some(rows(own, deformables)).filter(|&rows| rows > 0).map(|rows| (own.terms.ends(), rows))
+        };
+        self.turns.run(stage.cpu, stage.movers(), &mut self.list[..self.count], pair, work);
     }
 
     /// Changes velocities so that nothing passes through anything. Obstacles must have had their turn.
     pub fn solve(&mut self, stage: &mut Stage) {
         let (simd, h) = (stage.cpu.simd, stage.substep.h);
-        stage.deformables.iter_mut().filter(|own| own.boundary.engaged).for_each(|own| own.sense(simd));
+        each(stage.cpu, stage.deformables, |own| {
+            if own.boundary.engaged {
+                own.sense(simd);
+            }
+        });
         for encounter in self.in_use() {
             encounter.drift += h * encounter.relative_speed(stage.deformables, stage.bodies);
             encounter.looks = encounter.drift > encounter.terms.slack;
-            let Encounter { terms, rows, looks, .. } = encounter;
-            if !*looks && !rows.rows().is_empty() {
-                stage.movers().with_sides(&terms.ends(), |sides| rows.advance(sides, &terms.law));
-            }
         }
+        let kept_rows = |own: &Encounter, _: &[_]| if own.looks { 0 } else { own.rows.rows().len() };
+        self.in_turns(stage, kept_rows, |own, sides| own.rows.advance(sides, &own.terms.law));
         for _ in 0..MOST_LOOKS {
             self.look(stage);
             self.sweep(stage);
@@ -127,15 +141,14 @@ impl Encounters {
                 own[0].look(sight);
             }
         });
-        for Encounter { terms, rows, meetings, .. } in encounters.iter_mut().filter(|encounter| encounter.looks) {
-            stage.movers().with_sides(&terms.ends(), |sides| rows.prepare(sides, &terms.law, meetings));
+        for Encounter { terms, .. } in encounters.iter().filter(|own| own.looks && !own.rows.rows().is_empty()) {
+            terms.deformables().into_iter().for_each(|index| stage.deformables[index].boundary.pushed = true);
         }
-        for Encounter { terms, rows, .. } in encounters.iter_mut().filter(|encounter| encounter.looks) {
-            if !rows.rows().is_empty() {
-                terms.deformables().into_iter().for_each(|index| stage.deformables[index].boundary.pushed = true);
-            }
-            stage.movers().with_sides(&terms.ends(), |sides| rows.replace(sides));
-        }
+        let h = stage.substep.h;
+        let new_rows =
+            |own: &Encounter, _: &[_]| if own.looks { own.rows.rows().len().max(own.meetings.len()) } else { 0 };
+        self.in_turns(stage, new_rows, |own, sides| own.rows.prepare(sides, &own.terms.law, &own.meetings, h));
+        self.in_turns(stage, new_rows, |own, sides| own.rows.replace(sides));
     }
 
     /// Solves all rows once, and then again those of the deformables that have not settled.
@@ -143,51 +156,55 @@ impl Encounters {
         let (Substep { index, h }, cpu) = (stage.substep, stage.cpu);
         stage.deformables.iter_mut().for_each(|own| own.boundary.unsettled = 0);
         for sweep in 1..=MOST_SWEEPS {
-            let mut settled = true;
-            for Encounter { terms, rows, .. } in self.in_use().iter_mut().filter(|own| !own.rows.rows().is_empty()) {
-                let due = terms.deformables().iter().any(|&index| {
-                    let own = &stage.deformables[index].boundary;
-                    own.unsettled + 1 >= sweep || (own.pushed && !terms.yields[1])
-                });
-                if !due {
-                    continue;
-                }
-                let backwards = (sweep + index) % 2 == 0;
-                let (change, settled_share) = stage.movers().with_sides(&terms.ends(), |sides| {
-                    (
-                        rows.solve(sides, &terms.law, backwards),
-                        if sides.has_stiff_side() { SETTLED_IF_STIFF } else { SETTLED },
-                    )
-                });
-                for index in terms.deformables() {
-                    let own = &mut stage.deformables[index].boundary;
-                    own.pushed |= change > 0.0;
-                    if change * h > settled_share * terms.slack {
-                        (own.unsettled, settled) = (sweep, false);
-                    }
-                }
-            }
-            for own in stage.deformables.iter_mut() {
+            let settled = self.solve_rows(stage, sweep, true) & self.solve_rows(stage, sweep, false);
+            each(cpu, stage.deformables, |own| {
                 if std::mem::take(&mut own.boundary.pushed) {
                     own.boundary.changed = true;
                     own.meet_obstacles(cpu, index as f32 * h);
                 }
-            }
+            });
             if settled {
                 break;
             }
         }
     }
 
-    /// Marks the encounters whose sides the rows have turned so far that they must look again, and says if there are any.
-    fn is_off_course(&mut self, stage: &mut Stage) -> bool {
-        for own in stage.deformables.iter_mut() {
-            if own.boundary.changed {
-                own.sense(stage.cpu.simd);
+    /// One sweep over the encounters whose second side `yields`, or else over the others. Says whether all have settled.
+    fn solve_rows(&mut self, stage: &mut Stage, sweep: u32, yields: bool) -> bool {
+        let Substep { index, h } = stage.substep;
+        let due_rows = |Encounter { terms, rows, .. }: &Encounter, deformables: &[Box<Deformable>]| {
+            let is_stirred = |index: usize| {
+                let own = &deformables[index].boundary;
+                own.unsettled + 1 >= sweep || (own.pushed && !yields)
+            };
+            if terms.yields[1] == yields && terms.deformables().into_iter().any(is_stirred) {
+                rows.rows().len()
             } else {
-                own.boundary.jolt = 0.0;
+                0
+            }
+        };
+        self.in_turns(stage, due_rows, |own, sides| {
+            let settled = if sides.has_stiff_side() { SETTLED_IF_STIFF } else { SETTLED } * own.terms.slack;
+            own.unrest = own.rows.solve(sides, &own.terms.law, (sweep + index) % 2 == 0) * h / settled;
+        });
+        let mut settled = true;
+        for Encounter { terms, unrest, .. } in self.in_use().iter_mut().filter(|own| own.unrest > 0.0) {
+            let is_unsettled = std::mem::take(unrest) > 1.0;
+            settled &= !is_unsettled;
+            for index in terms.deformables() {
+                let own = &mut stage.deformables[index].boundary;
+                (own.pushed, own.unsettled) = (true, if is_unsettled { sweep } else { own.unsettled });
             }
         }
+        settled
+    }
+
+    /// Marks the encounters whose sides the rows have turned so far that they must look again, and says if there are any.
+    fn is_off_course(&mut self, stage: &mut Stage) -> bool {
+        let simd = stage.cpu.simd;
+        each(stage.cpu, stage.deformables, |own| {
+            if own.boundary.changed { own.sense(simd) } else { own.boundary.jolt = 0.0 }
+        });
         let mut any = false;
         for encounter in self.in_use() {
             let drift = encounter.drift + stage.substep.h * encounter.jolt(stage.deformables, stage.bodies);

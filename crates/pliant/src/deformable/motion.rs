@@ -135,6 +135,7 @@ impl Deformable {
     }
 
     pub fn finish_substep(&mut self, cpu: Cpu) {
+        self.obstacles.tally();
         let mut rows = self.particles.rows_mut();
         self.interior.finish_substep(cpu, &mut rows);
         // A stiff body's velocities are final only now.

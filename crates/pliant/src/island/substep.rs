@@ -9,10 +9,11 @@ use pliant_solver::{Cpu, Substep};
 
 use super::Island;
 use crate::contact::{self, Encounters, Stage};
+use crate::deformable::Interior;
 use crate::joint::Joints;
 use crate::pair::Pairs;
 use crate::settings::Settings;
-use crate::threads::Threads;
+use crate::threads::{Threads, each};
 use crate::{Actors, Frame};
 
 /// Makes an inner job of a stage, which is given the instructions and threads for its kernels.
@@ -31,7 +32,7 @@ impl Island {
         self.bodies.prepare(self.h);
         self.prepare_attachments(round.read(), round.read(), frame);
         let (h, movers) = (self.h, &mut Movers { sets: &mut self.deformables, bodies: &mut self.bodies });
-        self.bonds.begin_frame(movers, |all| all.iter_mut().for_each(|deformable| deformable.begin_frame(cpu, h)));
+        self.bonds.begin_frame(movers, |all| each(cpu, all, |own| own.begin_frame(cpu, h)));
 
         let Self { bodies, links, patches, ties, .. } = self;
         let ends = patches.iter().map(|&(link, _)| links[link as usize].bodies);
@@ -76,14 +77,14 @@ impl Island {
     pub fn predict(&mut self, cpu: Cpu, round: &Round) {
         self.bodies.predict(cpu);
         let substep = Substep { index: round.index(), h: self.h };
-        self.deformables.iter_mut().for_each(|deformable| deformable.predict(cpu, round.read(), substep));
+        each(cpu, &mut self.deformables, |own| own.predict(cpu, round.read(), substep));
     }
 
     /// The impulses that the last substep ended with.
     pub fn warm_start(&mut self, cpu: Cpu, round: &Round) {
         self.contacts.warm_start(cpu, &mut self.bodies);
         self.joints.warm_start(&mut self.bodies);
-        self.deformables.iter_mut().for_each(|deformable| deformable.warm_start(self.h));
+        each(cpu, &mut self.deformables, |own| own.warm_start(self.h));
         self.with_encounters(cpu, round, Encounters::warm_start);
         let substep = Substep { index: round.index(), h: self.h };
         self.with_bonds(|bonds, movers| bonds.begin_substep(movers, substep));
@@ -91,9 +92,19 @@ impl Island {
 
     /// What holds each deformable together. Fabrics come last, with the mass of what is attached to them.
     pub fn interiors(&mut self, cpu: Cpu, _: &Round) {
-        self.deformables.iter_mut().filter(|own| !own.interior.is_fabric()).for_each(|own| own.solve_interior(cpu));
+        let solve = |deformables: &mut _, is_due: fn(&Interior) -> bool| {
+            each(cpu, deformables, |own| {
+                if is_due(&own.interior) {
+                    own.solve_interior(cpu);
+                }
+            });
+        };
+        if self.held.is_empty() {
+            return solve(&mut self.deformables, |_| true);
+        }
+        solve(&mut self.deformables, |interior| !interior.is_fabric());
         self.with_bonds(Ties::hold);
-        self.deformables.iter_mut().filter(|own| own.interior.is_fabric()).for_each(|own| own.solve_interior(cpu));
+        solve(&mut self.deformables, Interior::is_fabric);
         self.with_bonds(Ties::repay);
     }
 
@@ -103,9 +114,8 @@ impl Island {
         self.contacts.solve(cpu, &mut self.bodies);
         self.with_bonds(Ties::follow);
         let time = round.index() as f32 * self.h;
-        self.deformables.iter_mut().for_each(|deformable| deformable.meet_obstacles(cpu, time));
+        each(cpu, &mut self.deformables, |own| own.meet_obstacles(cpu, time));
         self.with_encounters(cpu, round, Encounters::solve);
-        self.deformables.iter_mut().for_each(|deformable| deformable.obstacles.tally());
     }
 
     fn with_encounters(&mut self, cpu: Cpu, round: &Round, work: fn(&mut Encounters, &mut Stage)) {
@@ -119,10 +129,10 @@ impl Island {
 
     /// Velocities move positions.
     pub fn integrate(&mut self, cpu: Cpu, _: &Round) {
-        self.deformables.iter_mut().for_each(|deformable| deformable.finish_substep(cpu));
+        each(cpu, &mut self.deformables, |own| own.finish_substep(cpu));
         self.with_bonds(Ties::end_substep);
         self.bodies.integrate(cpu);
-        self.deformables.iter_mut().for_each(|deformable| deformable.integrate(cpu, self.h));
+        each(cpu, &mut self.deformables, |own| own.integrate(cpu, self.h));
     }
 
     /// The rows again, without their bias.
@@ -134,6 +144,6 @@ impl Island {
     /// Measures the result.
     pub fn finish(&mut self, cpu: Cpu, round: &Round) {
         self.contacts.finish(cpu);
-        self.deformables.iter_mut().for_each(|deformable| deformable.end_frame(cpu, round.read(), round.read()));
+        each(cpu, &mut self.deformables, |own| own.end_frame(cpu, round.read(), round.read()));
     }
 }
