@@ -30,6 +30,8 @@ pub(crate) struct Cooked {
     pub dormant: Vec<Constraint>,
     pub tether_kind: TetherKind,
     pub rest_scale: f32,
+    /// Only for a warning, so it is in no file.
+    pub has_empty_pin_region: bool,
 }
 
 impl Fabric {
@@ -195,6 +197,11 @@ impl Fabric {
     /// The table that turns particle positions into a vertex buffer.
     pub fn shading(&self) -> &Shading {
         &self.0.sheet.shading
+    }
+
+    /// Whether a pin region or a pin colour chose no vertex when it was cooked, which is probably a mistake.
+    pub fn has_empty_pin_region(&self) -> bool {
+        self.0.has_empty_pin_region
     }
 
     /// The first source vertex of each piece of the mesh that holds no pin.

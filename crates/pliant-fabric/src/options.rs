@@ -138,18 +138,22 @@ impl CookOptions {
         Ok(gravity.normalize_or(DVec3::NEG_Y))
     }
 
-    /// The pinned source vertices of the baked mesh, in no order and perhaps repeated.
-    pub(crate) fn pinned_vertices(&self, mesh: &SurfaceMesh) -> Result<Vec<u32>, FabricError> {
+    /// The pinned source vertices of the baked mesh, in no order and perhaps repeated; and whether some region
+    /// or colour chose none.
+    pub(crate) fn pinned_vertices(&self, mesh: &SurfaceMesh) -> Result<(Vec<u32>, bool), FabricError> {
         let vertices = mesh.positions().len();
         check_range("pin", &self.pins, vertices, "vertices")?;
-        let mut pins = self.pins.clone();
-        let mut pin_where =
-            |chosen: &dyn Fn(usize) -> bool| pins.extend((0..vertices).filter(|&v| chosen(v)).map(|v| v as u32));
+        let (mut pins, mut missed) = (self.pins.clone(), false);
+        let mut pin_where = |chosen: &dyn Fn(usize) -> bool| {
+            let before = pins.len();
+            pins.extend((0..vertices).filter(|&v| chosen(v)).map(|v| v as u32));
+            pins.len() > before
+        };
         for &[min, max] in &self.pin_regions {
             if !(0..3).all(|axis| min[axis] <= max[axis]) {
                 return Err(FabricError::invalid_value("a pin region", "a min that is at most its max", [min, max]));
             }
-            pin_where(&|v| (0..3).all(|axis| (min[axis]..=max[axis]).contains(&mesh.positions()[v][axis])));
+            missed |= !pin_where(&|v| (0..3).all(|axis| (min[axis]..=max[axis]).contains(&mesh.positions()[v][axis])));
         }
         for &(color, tolerance) in &self.pin_colors {
             check_amounts("pin colour channel", &color)?;
@@ -157,14 +161,14 @@ impl CookOptions {
                 return Err(FabricError::invalid_value("a pin colour's tolerance", "finite and at least 0", tolerance));
             }
             let colors = mesh.colors().ok_or(FabricError::NoVertexColors)?;
-            pin_where(&|v| (0..3).all(|channel| (colors[v][channel] - color[channel]).abs() <= tolerance));
+            missed |= !pin_where(&|v| (0..3).all(|channel| (colors[v][channel] - color[channel]).abs() <= tolerance));
         }
         if let Some(inverse_masses) = &self.inverse_masses {
             check_length("inverse masses", inverse_masses.len(), vertices)?;
             check_amounts("inverse mass", inverse_masses)?;
             pin_where(&|v| inverse_masses[v] == 0.0);
         }
-        Ok(pins)
+        Ok((pins, missed))
     }
 }
 

@@ -20,7 +20,7 @@ impl Fabric {
         if pinned == self.0.pinned {
             return Ok(self.clone());
         }
-        let mut cooked = Cooked { pinned, ..Cooked::clone(&self.0) };
+        let mut cooked = Cooked { pinned, has_empty_pin_region: false, ..Cooked::clone(&self.0) };
         cooked.arrange(self.0.all_constraints().collect());
         cooked.retether();
         cooked.share()

@@ -12,6 +12,7 @@ pub struct Error(Box<(Place, Fault)>);
 pub struct Warning {
     pub(crate) place: Place,
     pub(crate) advice: String,
+    pub(crate) source: Option<pliant::Warning>,
 }
 
 /// A spot in a scene file. It displays as the start of a message: ``flag.toml:12: cloth `flag`, key `pin`: ``.
@@ -150,6 +151,11 @@ impl Warning {
     /// What it is about.
     pub fn place(&self) -> &Place {
         &self.place
+    }
+
+    /// The world's own warning that this puts in the scene's words, unless it is about the file alone.
+    pub fn source(&self) -> Option<pliant::Warning> {
+        self.source
     }
 }
 

@@ -5,13 +5,13 @@ mod cue;
 mod demo;
 mod document;
 mod error;
-mod lag;
 pub mod limits;
 mod motion;
 mod names;
 mod read;
 mod scene;
 mod trace;
+mod warnings;
 
 pub use atomic::AtomicFile;
 pub use demo::Demo;

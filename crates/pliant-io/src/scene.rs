@@ -12,7 +12,6 @@ use pliant_mesh::{SurfaceFormat, TetFormat};
 use crate::cue::{Cue, Playing};
 use crate::document::Document;
 use crate::error::{Fault, Place, Result, Warning};
-use crate::lag::Lags;
 use crate::motion::Motion;
 use crate::names::{Actor, Handle, Named, Names};
 use crate::{limits, read};
@@ -40,7 +39,6 @@ pub struct Scene {
     pub(crate) cues: Vec<(f64, Cue)>,
     pub(crate) playing: Vec<(CharacterId, Playing)>,
     pub(crate) render_meshes: HashMap<ClothId, RenderMesh>,
-    pub(crate) lags: Lags,
     frame: u64,
     step_time: Duration,
 }
@@ -99,7 +97,6 @@ impl Scene {
             cues: Vec::new(),
             playing: Vec::new(),
             render_meshes: HashMap::new(),
-            lags: Lags::default(),
             frame: 0,
             step_time: Duration::ZERO,
         }
@@ -136,7 +133,6 @@ impl Scene {
         self.world.step(self.frame_rate.recip() as f32)?;
         self.step_time = started.map_or(Duration::ZERO, |started| started.elapsed());
         self.frame += 1;
-        self.note_lags();
         Ok(())
     }
 

@@ -133,6 +133,11 @@ impl Activity {
         }
     }
 
+    /// How many actors were ever added.
+    pub fn added(&self) -> u64 {
+        self.added
+    }
+
     /// Its number among all the actors that were ever added.
     pub fn serial(&self, id: ActorId) -> u64 {
         self.states[id.index()].serial

@@ -31,8 +31,10 @@ impl World {
     ///
     /// If a job or a shader of yours does.
     pub fn step(&mut self, dt: f32) -> Result<()> {
-        let Self { settings, materials, actors, pairs, joints, attachments, islands, events, schedule } = self;
-        for mut frame in Frame::split(dt)? {
+        let frames = Frame::split(dt)?;
+        self.review();
+        let Self { settings, materials, actors, pairs, joints, attachments, islands, events, schedule, .. } = self;
+        for mut frame in frames {
             let own: [&mut Resource; _] =
                 [&mut frame, settings, materials, actors, pairs, joints, attachments, islands, events];
             let resources = own.into_iter().chain(schedule.resources.iter_mut().map(|resource| &mut **resource));
@@ -41,6 +43,7 @@ impl World {
                 other => unreachable!("resources are one to a type: {other}"),
             })?;
         }
+        self.watch_solves(dt);
         Ok(())
     }
 

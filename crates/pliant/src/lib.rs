@@ -26,6 +26,7 @@ mod settings;
 mod soft;
 mod step;
 mod threads;
+mod warning;
 mod wear;
 mod world;
 
@@ -68,5 +69,6 @@ pub use pliant_solver::{JointKind, Law, Simd, Stiffness};
 pub use query::{Hit, Overlap, Query};
 pub use settings::Frame;
 pub use soft::{SoftBody, SoftBodyMut, SoftBodyRef, SoftMesh, Stress};
+pub use warning::{Concern, Quantity, Subject, Warning};
 pub use wear::{Channel, Garment, GarmentBuilder, Paint, Tween, WornMut};
 pub use world::World;

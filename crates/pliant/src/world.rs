@@ -12,6 +12,7 @@ use crate::joint::Joints;
 use crate::material::Materials;
 use crate::pair::Pairs;
 use crate::settings::Settings;
+use crate::warning::Watch;
 use crate::{ActorId, ActorKind, Addable, Event, Events, FilterData, MaterialId, Removable};
 
 /// Actors, what ties them together, and the step that moves them.
@@ -28,6 +29,7 @@ pub struct World {
     pub(crate) islands: Islands,
     pub(crate) events: Events,
     pub(crate) schedule: Schedule,
+    pub(crate) watch: Watch,
 }
 
 impl World {

@@ -32,7 +32,7 @@ impl Fabric {
 impl Cooked {
     /// A sheet and its pins, with no constraints yet.
     pub fn bare(baked: &SurfaceMesh, weld: &Weld, options: &CookOptions) -> Result<Self, FabricError> {
-        let pins = options.pinned_vertices(baked)?;
+        let (pins, has_empty_pin_region) = options.pinned_vertices(baked)?;
         let sheet = Sheet::new(Source::new(baked, weld, options))?;
         Ok(Self {
             pinned: sheet.mark_vertices(&pins),
@@ -41,6 +41,7 @@ impl Cooked {
             dormant: Vec::new(),
             tether_kind: options.tethers,
             rest_scale: 1.0,
+            has_empty_pin_region,
         })
     }
 }

@@ -63,7 +63,8 @@ impl Fabric {
         }
         let tether_kind = TETHER_KINDS.get(reader.one::<u32>()? as usize);
         let tether_kind = *tether_kind.ok_or(FabricError::Damaged("its kind of tether is unknown"))?;
-        let cooked = Cooked { sheet: Arc::new(sheet), pinned, arrays, dormant, tether_kind, rest_scale: reader.one()? };
+        let (sheet, rest_scale) = (Arc::new(sheet), reader.one()?);
+        let cooked = Cooked { sheet, pinned, arrays, dormant, tether_kind, rest_scale, has_empty_pin_region: false };
         reader.finish()?;
         cooked.check_pins()?;
         cooked.share()

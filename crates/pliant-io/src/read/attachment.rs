@@ -1,6 +1,6 @@
 //! `[[attachment]]`
 
-use pliant::{ActorId, Attachment, AttachmentId, FlatSide, Pose, Side, TargetKind, World};
+use pliant::{ActorId, Attachment, AttachmentId, FlatSide, Pose, Side, TargetKind};
 
 use super::{Loader, common};
 use crate::document::{Table, Unbounded, Value};
@@ -8,9 +8,6 @@ use crate::error::Result;
 use crate::motion::Motion;
 use crate::names::Named;
 use crate::scene::Moved;
-
-/// Points that start farther apart than this share of their deformable's size are taken for a slip.
-const FAR: f64 = 0.25;
 
 /// The keys that give a side's points. It has one of them.
 const TARGETS: [&str; 4] = ["vertices", "triangles", "tetrahedra", "points"];
@@ -29,13 +26,6 @@ pub(super) fn add(loader: &mut Loader, name: &str, table: &Table) -> Result<()> 
         Side::BOTH.into_iter().zip(motions).filter_map(|(side, motion)| Some((Moved::Attachment(id, side), motion?)));
     loader.scene.motions.extend(moved);
     loader.scene.names.add(name, Named::Attachment(id));
-    if let Some((pair, gap)) = far_apart(&loader.scene.world, id) {
-        let advice = format!(
-            "the two points of pair {pair} start {gap:.3} m apart, and will be pulled together; \
-             a rigid body's points are in its own frame, and the world's in the world's"
-        );
-        loader.warn(table.place(), advice);
-    }
     Ok(())
 }
 
@@ -96,15 +86,4 @@ fn strength(mut attachment: Attachment, table: &Table) -> Result<Attachment> {
     }
     attachment = table.set("damping", attachment, Attachment::with_damping)?;
     table.finish().map(|()| attachment)
-}
-
-/// The first pair of points that is held exactly and yet starts far apart, and its gap in metres.
-fn far_apart(world: &World, id: AttachmentId) -> Option<(usize, f64)> {
-    let attachment = world.attachment(id).ok().filter(|attachment| attachment.stiffness().is_infinite())?;
-    let bounds =
-        Side::BOTH.into_iter().filter_map(|side| Some(world.deformable(attachment.actor(side)?).ok()?.bounds()));
-    let size = bounds.map(|bounds| (bounds.max - bounds.min).max_element()).fold(0.0, f64::max);
-    let gaps = attachment.positions(Side::A).zip(attachment.positions(Side::B)).map(|(a, b)| a.distance(b));
-    // An actor that is tied to itself is meant to be folded.
-    gaps.enumerate().find(|&(_, gap)| gap > FAR * size && attachment.actor(Side::A) != attachment.actor(Side::B))
 }

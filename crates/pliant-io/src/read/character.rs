@@ -112,11 +112,7 @@ fn cast(loader: &mut Loader, name: &str, table: &Table) -> Result<Rc<Cast>> {
         None => Rc::new(Cast::new(&recipe, &source, &hidden)?),
     };
     loader.admit_vertices(cast.drawn.weights().len() as u64, table)?;
-    if loader.casts.by_recipe.insert(recipe, cast.clone()).is_none() {
-        let positions = cast.body.mesh().positions();
-        let vertices = super::selection::Vertices { positions, colors: None, scale: Vec3::ONE, pose: Pose::IDENTITY };
-        loader.warn_of_units(vertices, table);
-    }
+    loader.casts.by_recipe.insert(recipe, cast.clone());
     Ok(cast)
 }
 

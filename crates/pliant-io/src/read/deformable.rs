@@ -1,15 +1,9 @@
 //! What cloths and soft bodies have in common.
 
-use std::ops::RangeInclusive;
-
 use super::Loader;
-use super::selection::Vertices;
 use crate::document::Table;
 use crate::error::{Fault, Result};
 use crate::limits;
-
-/// In metres, from a ribbon's end to a ship's sail. Outside it, the mesh is probably in other units.
-const USUAL_SIZES: RangeInclusive<f32> = 0.005..=40.0;
 
 /// Gives a description its pose, and the keys that every actor has. `$kind` is its type.
 macro_rules! place {
@@ -34,14 +28,5 @@ impl Loader<'_> {
             return Err(table.error(Fault::OverLimit { what: "vertices", limit: limits::VERTICES }));
         }
         Ok(())
-    }
-
-    pub(super) fn warn_of_units(&mut self, vertices: Vertices, table: &Table) {
-        let size = vertices.size();
-        if !USUAL_SIZES.contains(&size) {
-            let hint = if size > 1.0 { "0.01 suits centimetres, and 0.001 millimetres" } else { "it may be too small" };
-            let advice = format!("it is {size:.4} m across, so its units may be wrong; check `scale`: {hint}");
-            self.warn(table.place(), advice);
-        }
     }
 }

@@ -10,14 +10,9 @@ use crate::names::Named;
 pub(super) fn add(loader: &mut Loader, name: &str, table: &Table) -> Result<()> {
     let (a, b) = (side(loader, &table.require("a")?)?, side(loader, &table.require("b")?)?);
     table.finish()?;
-    let has_groups = !(a.1.counts().is_empty() && b.1.counts().is_empty());
 
     let id = table.check(loader.scene.world.add(ElementFilter::new(a, b)))?;
     loader.scene.names.add(name, Named::ElementFilter(id));
-    if !has_groups {
-        let advice = "the filter has no groups, so it covers nothing; for all elements, give one side `counts = [0]`";
-        loader.warn(table.place(), advice);
-    }
     Ok(())
 }
 

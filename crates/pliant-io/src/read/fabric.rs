@@ -74,20 +74,12 @@ pub(super) fn read(loader: &mut Loader, table: &Table, pose: Pose, wearer: Optio
 
     let down = local_down(loader.scene.world.gravity(), pose.rotation);
     let fabric = origin.check(stock.cook(scale, down, recipe.pins.as_deref()))?;
-    loader.warn_of_units(Vertices { scale, ..vertices }, table);
     if matches!(stock, Stock::Stream(..)) && !USUAL_FITS.contains(&fit(&fabric)) {
         let advice = format!(
             "its lengths are {:.3} times the mesh's, so the cloth will jump to that size; check `mesh` and `scale`",
             fit(&fabric)
         );
         loader.warn(origin.place(), advice);
-    }
-    if let (Some(_), loose @ [first, ..]) = (fabric.pins().next(), fabric.unpinned_pieces().as_slice()) {
-        let advice = format!(
-            "the piece with vertex {first} has no pin, and will fall ({} in all); pin it, or close its seam",
-            loose.len()
-        );
-        loader.warn(table.place(), advice);
     }
     loader.fabrics.made.insert(recipe, fabric.clone());
     Ok(fabric)

@@ -12,8 +12,6 @@ mod joint;
 mod material;
 mod meshes;
 mod one_way;
-mod overlap;
-mod ratio;
 mod rigid_body;
 mod selection;
 mod shape;
@@ -45,8 +43,6 @@ struct Loader<'a> {
     garments: Vec<Garment>,
     /// Of all deformables so far.
     vertices: u64,
-    /// Where each of the scene's actors is written.
-    actor_tables: Vec<Value<'a>>,
     /// Each `never_pushes`, with its actor's number.
     one_way: Vec<(usize, Value<'a>)>,
 }
@@ -81,22 +77,23 @@ pub(crate) fn fill<'a>(scene: Scene, document: &'a Document<'a>) -> Result<Scene
         casts: Casts::default(),
         garments: Vec::new(),
         vertices: 0,
-        actor_tables: Vec::new(),
         one_way: Vec::new(),
     };
     loader.casts.claim_objects(&entries(&root, "cloth")?);
-    settings.map_or(Ok(()), |table| world::configure(&mut loader.scene, &table))?;
+    settings.as_ref().map_or(Ok(()), |table| world::configure(&mut loader.scene, table))?;
     materials.map_or(Ok(()), |table| material::add_all(&mut loader, &table))?;
+    let mut named = Vec::new();
     for (kind, add, tables) in lists {
         for table in tables {
             let name = loader.new_name(&table.require("name")?)?;
-            add(&mut loader, name, &table.titled(format!("{kind} `{name}`")))?;
+            let table = table.titled(format!("{kind} `{name}`"));
+            add(&mut loader, name, &table)?;
+            named.push((name, table.as_value()));
         }
     }
     one_way::apply(&mut loader)?;
     action::add_all(&mut loader, &actions)?;
-    overlap::warn(&mut loader);
-    ratio::warn(&mut loader);
+    loader.pass_on_warnings(settings.as_ref(), &named);
     if loader.scene.actors().is_empty() {
         let place = Place::of_file(loader.scene.path.as_deref());
         loader.warn(place, "the scene has no actors; add a [[cloth]], a [[soft_body]] or a [[rigid_body]]");
@@ -131,10 +128,19 @@ impl<'a> Loader<'a> {
         let file = ["surface", "mesh"].into_iter().find_map(|key| table.get(key).ok()?);
         self.scene.names.mesh_files.extend(file.map(|file| (actor.handle.into(), file)));
         self.scene.names.add_actor(actor);
-        self.actor_tables.push(table.as_value());
     }
 
     fn warn(&mut self, place: Place, advice: impl Into<String>) {
-        self.scene.warnings.push(Warning { place, advice: advice.into() });
+        self.scene.warnings.push(Warning { place, advice: advice.into(), source: None });
+    }
+
+    /// Puts each of the world's warnings at the entry that it is about.
+    fn pass_on_warnings(&mut self, settings: Option<&Table>, named: &[(&str, Value)]) {
+        for found in self.scene.world.review().to_vec() {
+            let entry = self.scene.name_of(found.subject).and_then(|name| named.iter().find(|entry| entry.0 == name));
+            let place = entry.map(|entry| entry.1.place()).or(settings.map(Table::place)).unwrap_or_default();
+            let warning = self.scene.word(found, place);
+            self.scene.warnings.push(warning);
+        }
     }
 }

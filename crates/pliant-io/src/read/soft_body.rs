@@ -11,8 +11,7 @@ use crate::document::{Read, Table, Value};
 use crate::error::Result;
 use crate::names::{Actor, Handle};
 
-/// Above this Poisson ratio linear tetrahedra lock: they can hardly keep their volume and still bend.
-const LOCKING_RATIO: f32 = 0.495;
+
 
 pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
     table.refuse(&["mass"], "a soft body gets its mass from `density`, in kg/m³")?;
@@ -40,14 +39,6 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
 
     let id = table.check(loader.scene.world.add(body))?;
     table.check(wear::dress(&mut loader.scene.world, id.into(), outfit, cap))?;
-    if let Some(ratio) =
-        table.value("poisson_ratio").filter(|ratio| ratio.read().is_ok_and(|ratio: f32| ratio > LOCKING_RATIO))
-    {
-        loader.warn(
-            ratio.place(),
-            "this near to 0.5 it bends too little and steps slowly; 0.45 to 0.49 suits rubber and flesh",
-        );
-    }
     loader.add_actor(Actor { name: name.to_owned(), handle: Handle::SoftBody(id), colors }, table);
     Ok(())
 }

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use pliant::glam::Vec3;
-use pliant::{Pose, SoftMesh, SurfaceMesh, TetMesh};
+use pliant::{SoftMesh, SurfaceMesh, TetMesh};
 use pliant_mesh::{SurfaceFormat, read_tets};
 
 use super::Loader;
 use super::meshes::MeshSource;
-use super::selection::Vertices;
 use crate::document::{Table, Value};
 use crate::error::Result;
 
@@ -59,10 +58,6 @@ pub(super) fn read(loader: &mut Loader, table: &Table, scale: Vec3) -> Result<So
     }
 
     let (tetrahedra, filled) = recipe.simulation.make(loader, table, &value, scale)?;
-    loader.warn_of_units(
-        Vertices { positions: tetrahedra.positions(), colors: None, scale: Vec3::ONE, pose: Pose::IDENTITY },
-        table,
-    );
     let mut mesh = value.check(SoftMesh::new(tetrahedra))?;
     if let Some((source, value)) = recipe.collision.as_ref().zip(collision) {
         mesh = value.check(mesh.with_collision_mesh(source.make(loader, table, &value, scale)?.0))?;
@@ -73,27 +68,8 @@ pub(super) fn read(loader: &mut Loader, table: &Table, scale: Vec3) -> Result<So
     } else if let Some(surface) = filled {
         mesh = value.check(mesh.with_surface(surface))?;
     }
-    warn_of_fit(loader, table, &mesh);
     loader.soft_meshes.0.insert(recipe, mesh.clone());
     Ok(mesh)
-}
-
-fn warn_of_fit(loader: &mut Loader, table: &Table, mesh: &SoftMesh) {
-    let overhang = mesh.overhang();
-    if overhang > 2.0 * mesh.element_size() {
-        let advice = format!(
-            "its surface or collision mesh reaches {overhang:.4} m outside the simulated tetrahedra, and will swing about \
-             there; raise `resolution`, or check that the meshes line up"
-        );
-        loader.warn(table.place(), advice);
-    }
-    let flat = mesh.simulation_mesh().flat_tetrahedra();
-    if let (Some(first), count) = (mesh.simulation_mesh().flat_tetrahedra().next(), flat.count()) {
-        loader.warn(
-            table.place(),
-            format!("tetrahedron {first} is flat, and holds nothing together ({count} in all); mesh it again"),
-        );
-    }
 }
 
 impl Source {

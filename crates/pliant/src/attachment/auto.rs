@@ -29,7 +29,9 @@ impl Addable for AutoAttachment {
     fn add_to(self, world: &mut World) -> Result<AttachmentId> {
         let mut bond = world.actors.bond(&self.attachment)?;
         bond.filter = Some(world.add(self.filter)?);
-        Ok(world.attachments.insert(bond, &mut world.actors))
+        let id = world.attachments.insert(bond, &mut world.actors);
+        world.watch.note(crate::Subject::Attachment(id));
+        Ok(id)
     }
 }
 

@@ -196,7 +196,9 @@ impl Addable for Attachment {
 
     fn add_to(self, world: &mut World) -> Result<AttachmentId> {
         let bond = world.actors.bond(&self)?;
-        Ok(world.attachments.insert(bond, &mut world.actors))
+        let id = world.attachments.insert(bond, &mut world.actors);
+        world.watch.note(crate::Subject::Attachment(id));
+        Ok(id)
     }
 }
 

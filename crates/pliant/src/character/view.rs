@@ -133,6 +133,11 @@ impl Actors {
 }
 
 impl World {
+    /// The actor's handle as a character's, if it is one.
+    pub fn as_character(&self, actor: ActorId) -> Option<CharacterId> {
+        self.character(CharacterId(actor)).is_ok().then_some(CharacterId(actor))
+    }
+
     /// A view of a character.
     ///
     /// # Errors

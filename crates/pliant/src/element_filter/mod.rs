@@ -77,7 +77,9 @@ impl Addable for ElementFilter {
             world.actors.elements(self.actors[side.index()]).ok_or(ElementFilterError::StaleActor { side })
         });
         let checked = pliant_filter::ElementFilter::new(self.groups.clone(), [a?, b?])?;
-        Ok(world.pairs.element_filters.insert(self, checked, &mut world.actors))
+        let id = world.pairs.element_filters.insert(self, checked, &mut world.actors);
+        world.watch.note(crate::Subject::ElementFilter(id));
+        Ok(id)
     }
 }
 

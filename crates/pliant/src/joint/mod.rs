@@ -133,6 +133,7 @@ impl World {
         let id = JointId(self.joints.slots.insert(tie.clone()));
         tie.actors().for_each(|actor| component::<Actor>(&mut self.actors.ecs, actor).joints.push(id));
         self.note_joint_change(&tie);
+        self.watch.note(crate::Subject::Joint(id));
         id
     }
 

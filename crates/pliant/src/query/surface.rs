@@ -36,7 +36,7 @@ impl Deformable {
     }
 
     /// Whether it is a soft body, and a ray from `point` leaves it before it enters.
-    fn encloses(&self, point: DVec3) -> bool {
+    pub(crate) fn encloses(&self, point: DVec3) -> bool {
         // Along no axis or diagonal, so that it is unlikely to graze a box's face.
         let direction = Vec3::new(0.36, 0.48, 0.8);
         self.interior.kind() == ActorKind::Volume

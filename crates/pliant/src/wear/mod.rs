@@ -129,6 +129,16 @@ impl Wear {
         self.from[self.garment.0.anchor].transform_point(self.garment.0.anchor_point)
     }
 
+    /// Whether anything but pins keeps it on its wearer.
+    pub fn has_limits(&self) -> bool {
+        self.garment.0.binding.has_limits()
+    }
+
+    /// Whether what shows is a blend with the skinned pose.
+    pub fn is_blended(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
     /// Drops the simulated positions behind a blend.
     pub fn forget(&mut self) {
         self.hidden.clear();

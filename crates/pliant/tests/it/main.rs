@@ -12,3 +12,4 @@ mod reactions;
 mod rigid;
 mod soft;
 mod support;
+mod warnings;
