@@ -15,7 +15,9 @@ impl Scene {
     }
 
     pub(crate) fn word(&self, warning: pliant::Warning, place: Place) -> Warning {
-        let name = |actor| self.name_of(Subject::Actor(actor)).map_or_else(|| format!("{actor:?}"), |name| format!("`{name}`"));
+        let name = |actor| {
+            self.name_of(Subject::Actor(actor)).map_or_else(|| format!("{actor:?}"), |name| format!("`{name}`"))
+        };
         Warning { place, advice: warning.concern.advice(name), source: Some(warning) }
     }
 

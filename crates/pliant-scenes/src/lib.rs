@@ -10,6 +10,8 @@ mod measure;
 #[cfg(feature = "pliant")]
 mod ours;
 #[cfg(feature = "pliant")]
+mod parade;
+#[cfg(feature = "pliant")]
 mod probe;
 mod setup;
 
@@ -18,6 +20,8 @@ pub use engine::{Engine, Sample};
 pub use limits::Miss;
 #[cfg(feature = "pliant")]
 pub use ours::Pliant;
+#[cfg(feature = "pliant")]
+pub use parade::Parade;
 #[cfg(feature = "pliant")]
 pub use probe::Probe;
 pub use setup::{Body, Cloth, FRAME_RATE, Form, Motion, Setup, SoftBox, Surface};

@@ -23,7 +23,7 @@ pub(crate) fn at_most(what: &'static str, found: f64, limit: f64) -> Verdict {
     if found <= limit { Ok(()) } else { Err(Miss { what, found, side: "at most", limit }) }
 }
 
-fn at_least(what: &'static str, found: f64, limit: f64) -> Verdict {
+pub(crate) fn at_least(what: &'static str, found: f64, limit: f64) -> Verdict {
     if found >= limit { Ok(()) } else { Err(Miss { what, found, side: "at least", limit }) }
 }
 

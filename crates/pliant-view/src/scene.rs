@@ -4,6 +4,7 @@ use pliant::{BodyKind, Error, RenderMesh, World};
 use pliant_io::{Handle, Scene};
 use pliant_mesh::SurfaceFormat;
 
+use crate::stage::dummy;
 use crate::{Actor, Frame, Placement, Stage};
 
 impl Stage {
@@ -36,7 +37,7 @@ impl Frame {
     }
 }
 
-fn render_mesh(scene: &Scene, handle: Handle) -> Option<RenderMesh> {
+pub(crate) fn render_mesh(scene: &Scene, handle: Handle) -> Option<RenderMesh> {
     let Handle::Cloth(id) = handle else { return None };
     scene.render_mesh(id)
 }
@@ -51,7 +52,13 @@ pub(crate) fn actor(world: &World, name: &str, handle: Handle) -> Result<Actor, 
         }
         Handle::Cloth(id) => Actor::cloth(name, world.cloth(id)?.fabric().mesh()),
         Handle::Character(id) => {
-            world.character(id)?.skin().map_or_else(|| Actor::rigid(name, []), |skin| Actor::solid(name, skin.mesh()))
+            let character = world.character(id)?;
+            match character.skin() {
+                Some(skin) => Actor::solid(name, skin.mesh()),
+                None => {
+                    dummy::mesh(&character).map_or_else(|| Actor::rigid(name, []), |mesh| Actor::solid(name, &mesh))
+                }
+            }
         }
         Handle::SoftBody(id) => Actor::solid(name, world.soft_body(id)?.mesh().surface()),
     })
@@ -61,7 +68,13 @@ pub(crate) fn placement(world: &World, handle: Handle) -> Result<Placement, Erro
     Ok(match handle {
         Handle::Body(id) => Placement::Pose(world.body(id)?.pose()),
         Handle::Cloth(id) => Placement::Points(world.cloth(id)?.positions().map(Into::into).collect()),
-        Handle::Character(id) => Placement::Points(world.character(id)?.positions().map(Into::into).collect()),
+        Handle::Character(id) => match world.character(id)? {
+            character if character.skin().is_some() => {
+                Placement::Points(character.positions().map(Into::into).collect())
+            }
+            character if character.capsules().next().is_none() => Placement::Pose(character.pose()),
+            character => Placement::Points(dummy::points(&character).map(Into::into).collect()),
+        },
         Handle::SoftBody(id) => Placement::Points(world.soft_body(id)?.surface_positions().map(Into::into).collect()),
     })
 }

@@ -20,6 +20,7 @@ export class Inspector {
   #shown = null;
   /** @type {PointerEvent | null} */
   #press = null;
+  #warningsShown = -1;
 
   /**
    * @param {import("#run").Run} run
@@ -33,12 +34,9 @@ export class Inspector {
     this.#selection = new Selection(run, survey, changed);
     this.#jobs = new Jobs(run, survey);
 
-    const { warnings } = survey;
-    fill(element("warnings", HTMLElement), warnings.map((warning) => make("li", warning)));
-    element("warning-section", HTMLElement).hidden = !warnings.length;
     const button = element("inspect", HTMLButtonElement);
     button.hidden = false;
-    button.textContent = warnings.length ? `Inspect · ${warnings.length} warning${warnings.length > 1 ? "s" : ""}` : "Inspect";
+    this.#showWarnings();
     button.onclick = () => {
       this.#panel.hidden = !document.body.classList.toggle("inspecting");
       button.ariaExpanded = String(!this.#panel.hidden);
@@ -55,6 +53,7 @@ export class Inspector {
    * @param {import("#camera").Lens} lens
    */
   show(frame, lens) {
+    this.#showWarnings();
     const style = this.#layers.style(frame);
     this.#shown = { frame, lens, solid: style.surfaces };
     if (!this.#panel.hidden) {
@@ -62,6 +61,16 @@ export class Inspector {
       this.#jobs.show(frame);
     }
     return style;
+  }
+
+  /** A live run gains them as it goes. */
+  #showWarnings() {
+    const { warnings } = this.#run;
+    if (this.#warningsShown === warnings.length) return;
+    const count = (this.#warningsShown = warnings.length);
+    fill(element("warnings", HTMLElement), warnings.map((warning) => make("li", warning)));
+    element("warning-section", HTMLElement).hidden = !count;
+    element("inspect", HTMLElement).textContent = count ? `Inspect · ${count} warning${count > 1 ? "s" : ""}` : "Inspect";
   }
 
   /** @param {PointerEvent} event */

@@ -28,12 +28,12 @@ export function pickAt(run, frame, lens, place, solid) {
     return least(actor.models, (model) => cast(eye, ray, points, model))?.score ?? Infinity;
   });
   if (hit?.item.rigidPoints) return { actor: hit.item, vertices: [] };
-  if (hit) return { actor: hit.item, vertices: [nearest(hit.item.nodes(frame), addScaled(eye, ray, hit.score)).item] };
+  if (hit) return { actor: hit.item, vertices: [nearest(hit.item.vertices(frame), addScaled(eye, ray, hit.score)).item] };
 
   const aspect = slopes[0] / slopes[1];
   const closest = actors.filter((actor) => !actor.rigidPoints).map((actor) => ({
     actor,
-    ...nearest(project(actor.nodes(frame), lens, aspect), [aspect * place[0], place[1], 0]),
+    ...nearest(project(actor.vertices(frame), lens, aspect), [aspect * place[0], place[1], 0]),
   }));
   const best = least(closest, ({ score }) => score);
   return best && best.score < REACH ** 2 ? { actor: best.item.actor, vertices: [best.item.item] } : null;
@@ -49,7 +49,7 @@ export function pickAt(run, frame, lens, place, solid) {
  */
 export function pickWithin(run, frame, lens, [from, to]) {
   const choices = run.present(frame).filter((actor) => !actor.rigidPoints).map((actor) => {
-    const seen = project(actor.nodes(frame), lens, 1);
+    const seen = project(actor.vertices(frame), lens, 1);
     const between = (/** @type {number} */ value, /** @type {number} */ k) => (value - from[k]) * (value - to[k]) <= 0;
     const all = Array.from({ length: seen.length / 3 }, (_, vertex) => vertex);
     return { actor, vertices: all.filter((vertex) => between(seen[3 * vertex], 0) && between(seen[3 * vertex + 1], 1)) };

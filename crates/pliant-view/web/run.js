@@ -38,7 +38,7 @@ import { Stream, Track } from "#stream";
  * @property {number} omitted
  *
  * @typedef {object} Survey
- * @property {{ kind: string, facts: [string, string][], outline: number, gauge: Gauge | null }[]} actors
+ * @property {{ kind: string, facts: [string, string][], outline: number, parts: number[], gauge: Gauge | null }[]} actors
  * @property {{ name: string, color: number[], bold: boolean, figure: FigureHeader | null }[]} layers
  * @property {{ name: string, colors: number[][] }} heat
  * @property {{ name: string, color: number[] }} sleep
@@ -65,8 +65,10 @@ import { Stream, Track } from "#stream";
  */
 
 export class Actor {
-  /** The ends of a rigid actor's debug lines, in its own frame. */
+  /** The ends of its colliders' lines: in a rigid body's frame, or for a character in that of each collider. */
   outline = new Float32Array();
+  /** @type {number[]} For each collider of a character, how many of those ends it has. */
+  parts = [];
 
   /**
    * @param {ActorHeader} header
@@ -81,6 +83,9 @@ export class Actor {
     this.place = tracks[0];
     this.hiddenNodes = tracks[1];
     this.heat = tracks[2];
+    this.partPoses = tracks[3];
+    /** Where the ends of its outline begin among its nodes. */
+    this.outlineStart = header.rigid ? 0 : header.points;
     /** @type {Model[]} */
     this.models = header.models.map((model) => ({
       ...model,
@@ -100,12 +105,29 @@ export class Actor {
   }
 
   /**
-   * What lines join: a deformable's vertices in the user's numbering, or a rigid actor's outline.
+   * A deformable's simulated vertices or a character's skin, in the user's numbering; none if it is rigid.
+   * @param {Frame} frame
+   */
+  vertices(frame) {
+    return this.rigidPoints ? new Float32Array() : (this.hiddenNodes.width ? this.hiddenNodes : this.place).at(frame);
+  }
+
+  /**
+   * What lines join: its vertices, and then its outline.
    * @param {Frame} frame
    */
   nodes(frame) {
-    if (this.rigidPoints) return transformPoints(fromPose(this.place.at(frame)), this.outline);
-    return (this.hiddenNodes.width ? this.hiddenNodes : this.place).at(frame);
+    if (!this.outline.length) return this.vertices(frame);
+    if (!this.parts.length) return transformPoints(fromPose(this.place.at(frame)), this.outline);
+    const [nodes, poses] = [new Float32Array(3 * this.outlineStart + this.outline.length), this.partPoses.at(frame)];
+    nodes.set(this.vertices(frame));
+    let done = 0;
+    this.parts.forEach((ends, part) => {
+      const own = this.outline.subarray(done, done + 3 * ends);
+      nodes.set(transformPoints(fromPose(poses.subarray(7 * part, 7 * part + 7)), own), 3 * this.outlineStart + done);
+      done += own.length;
+    });
+    return nodes;
   }
 }
 
@@ -138,7 +160,9 @@ export class Run {
     };
     this.actors = this.header.actors.map((actor, index) => new Actor(actor, index, actor.tracks.map(addTrack), stream));
     const { survey } = this.header;
-    survey?.actors.forEach(({ outline }, index) => (this.actors[index].outline = stream.points(outline)));
+    survey?.actors.forEach(({ outline, parts }, index) => Object.assign(this.actors[index], { outline: stream.points(outline), parts }));
+    /** Those from before the run, and then those of its frames. */
+    this.warnings = [...(survey?.warnings ?? [])];
     const blank = { bound: 0, free: 0, step: 1, omitted: 0 };
     this.#figures = (survey?.layers ?? []).map(({ figure }) => readFigure(figure ?? blank, stream));
     this.readFrames(stream);
@@ -154,6 +178,7 @@ export class Run {
         const change = this.header.survey?.layers[layer].figure ? null : changes.shift();
         return change ? readFigure(change, stream) : old;
       });
+      for (const warning of header.warnings) this.warnings.push(`Frame ${header.number}: ${warning}`);
       const numbers = new Float32Array(this.width);
       for (const track of this.#tracks) track.read(stream, numbers);
       const [absent, asleep] = [new Set(header.absent), new Set(header.asleep)];

@@ -70,7 +70,8 @@ export class Selection {
     const { actor } = this;
     showFacts("facts", actor ? [...this.#state(actor, frame), ...this.#survey.actors[actor.index].facts] : []);
     if (!actor) return [];
-    const outline = Array.from({ length: actor.outline.length / 6 }, (_, line) => [actor.index, 2 * line, 2 * line + 1]);
+    const start = actor.outlineStart;
+    const outline = Array.from({ length: actor.outline.length / 6 }, (_, line) => [actor.index, start + 2 * line, start + 2 * line + 1]);
     const bound = Int32Array.from([...outline, ...this.#vertices.map((vertex) => [actor.index, vertex, vertex])].flat());
     return [{ color: INK, bold: true, ends: lineEnds(this.#run, frame, { bound, free: new Float32Array() }) }];
   }
@@ -88,7 +89,7 @@ export class Selection {
     /** @type {[string, string][]} */
     const facts = [["state", frame.asleep.has(actor.index) ? "asleep" : "awake"]];
     if (actor.rigidPoints) facts.push(["position", position(actor.place.at(frame))]);
-    if (vertex !== undefined) facts.push([`vertex ${vertex}`, position(actor.nodes(frame), vertex)]);
+    if (vertex !== undefined) facts.push([`vertex ${vertex}`, position(actor.vertices(frame), vertex)]);
     const contacts = frame.contacts.filter(([a, b]) => a === actor.index || b === actor.index);
     for (const [a, b, force] of contacts.slice(0, LISTED_CONTACTS)) {
       facts.push(["touches", `${this.#run.actors[a === actor.index ? b : a].name}, ${rounded(force ?? NaN)} N`]);
@@ -98,7 +99,7 @@ export class Selection {
 
   /** Typing numbers finds those vertices. */
   #readText() {
-    const count = this.actor?.nodes(this.#run.frames[0]).length ?? 0;
+    const count = this.actor?.vertices(this.#run.frames[0]).length ?? 0;
     const numbers = (this.#text.value.match(/\d+/g) ?? []).map(Number);
     this.#vertices = [...new Set(numbers.filter((vertex) => 3 * vertex < count))];
     this.#changed();

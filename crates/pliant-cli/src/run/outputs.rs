@@ -123,10 +123,7 @@ impl<'a> Outputs<'a> {
         let written = self.each(|Output { file, content, .. }| {
             match content {
                 Content::Trace(_) => {}
-                Content::Page(page) => {
-                    scene.run_warnings().iter().for_each(|warning| page.warn(warning));
-                    file.write_all(page.html().as_bytes())?;
-                }
+                Content::Page(page) => file.write_all(page.html().as_bytes())?,
                 Content::Picture(picture, stage) => {
                     file.write_all(&picture.png(stage, &Frame::of(scene)).map_err(io::Error::other)?)?;
                 }

@@ -54,6 +54,11 @@ impl Riders {
         points.iter().map(tie).collect::<Result<_, _>>().map(Self)
     }
 
+    /// For each point, the corners of its triangle and their weights. Past a border, some weights are negative.
+    pub fn supports(&self) -> impl ExactSizeIterator<Item = ([u32; 3], [f32; 3])> {
+        self.0.iter().map(|rider| (rider.corners, rider.weights.into()))
+    }
+
     /// Each point's place, given each of the surface's vertices and its normal from [`vertex_normals`].
     pub fn positions(&self, position: impl Fn(u32) -> Vec3, normals: &[Vec3]) -> impl ExactSizeIterator<Item = Vec3> {
         self.0.iter().map(move |rider| {

@@ -11,8 +11,6 @@ use crate::document::{Read, Table, Value};
 use crate::error::Result;
 use crate::names::{Actor, Handle};
 
-
-
 pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) -> Result<()> {
     table.refuse(&["mass"], "a soft body gets its mass from `density`, in kg/m³")?;
     let wearer = Wearer::read(loader, table)?;

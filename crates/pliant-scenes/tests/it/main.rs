@@ -64,3 +64,10 @@ fn the_dress_is_one_irregular_piece_with_four_openings() {
     edges.as_flattened().iter().for_each(|&end| valences[end as usize] += 1);
     assert!(valences.iter().filter(|&&valence| valence == 6).count() < points.len() * 6 / 10);
 }
+
+#[test]
+fn the_parade_keeps_its_limits() {
+    let mut parade = pliant_scenes::Parade::new(2).unwrap();
+    assert_eq!(parade.run().map(|times| times.len()), Ok(300));
+    assert_eq!(parade.world_mut().warnings(), []);
+}

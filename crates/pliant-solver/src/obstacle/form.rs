@@ -1,7 +1,7 @@
 //! Obstacles that are no rigid body's shape, such as the colliders on a character's bones.
 
 use glam::Vec3;
-use pliant_geometry::{Aabb, Shape, ShapeKind};
+use pliant_geometry::{Aabb, ConvexHull, Shape, ShapeKind};
 use pliant_material::CombinedMaterial;
 
 use super::{Course, Exempt, Obstacle, Primitive, Touch};
@@ -41,6 +41,11 @@ impl Form {
     /// The box around it, in its own frame.
     pub fn bounds(&self) -> Aabb {
         self.bounds
+    }
+
+    /// Its hull, if it is one.
+    pub fn hull(&self) -> Option<&ConvexHull> {
+        if let Primitive::Hull(hull) = &self.primitive { Some(hull) } else { None }
     }
 
     /// An obstacle of this form, which particles keep `skin` metres from.

@@ -28,7 +28,7 @@ pub(super) fn body(body: &BodyRef) -> Facts {
 }
 
 pub(super) fn character(character: &CharacterRef) -> Facts {
-    vec![("bones", character.bones().len().to_string()), ("capsules", character.capsules().count().to_string())]
+    vec![("bones", character.bones().len().to_string()), ("colliders", character.collider_poses().len().to_string())]
 }
 
 pub(super) fn cloth(cloth: &ClothRef) -> Facts {

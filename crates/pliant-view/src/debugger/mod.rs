@@ -88,7 +88,7 @@ impl Debugger {
         self.page.add_with(&self.cast.frame(world, frame, time), Some(reading))
     }
 
-    /// Adds a line to the page's warnings.
+    /// Adds a line of your own to the page's warnings. Those of the world are there already.
     pub fn warn(&mut self, warning: impl Display) {
         self.page.encoder.survey.iter_mut().for_each(|survey| survey.warnings.push(warning.to_string()));
     }

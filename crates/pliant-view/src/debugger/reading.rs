@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use pliant::{ActorKind, World};
+use pliant::{ActorKind, Pose, World};
 use pliant_geometry::glam::Vec3;
 use pliant_io::Handle;
 
 use super::facts::rounded;
-use super::survey::CHANGING;
+use super::survey::{CHANGING, part_poses};
 use super::{Cast, Figure};
 
 /// Only so many pairs' forces are listed: the strongest.
@@ -22,12 +22,15 @@ pub(crate) struct Reading {
     pub contacts: Vec<(u32, u32, f64)>,
     /// For each job, its microseconds and its calls.
     pub timings: Vec<[u64; 2]>,
+    /// All of the world's that are not in the survey.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
 pub(crate) struct State {
     pub sleeps: bool,
     pub hidden_nodes: Vec<[f64; 3]>,
+    pub part_poses: Vec<Pose>,
     /// The strain or the stress at each node.
     pub heat: Vec<f32>,
 }
@@ -36,19 +39,25 @@ impl Reading {
     /// Each figure has room for so many free lines.
     pub fn take(cast: &Cast, world: &World, room: usize) -> Self {
         Self {
-            states: cast.handles.iter().map(|&actor| state(world, actor).unwrap_or_default()).collect(),
+            states: cast.handles.iter().map(|&actor| state(cast, world, actor).unwrap_or_default()).collect(),
             figures: CHANGING.iter().map(|&layer| Figure::draw(cast, world, layer, room)).collect(),
             contacts: contacts(cast, world),
             timings: world.timings().map(|job| [job.time.as_micros() as u64, job.calls]).collect(),
+            warnings: cast.further_warnings(world),
         }
     }
 }
 
-fn state(world: &World, handle: Handle) -> Result<State, pliant::Error> {
+fn state(cast: &Cast, world: &World, handle: Handle) -> Result<State, pliant::Error> {
     let is_simulated = !matches!(world.kind(handle)?, ActorKind::Static | ActorKind::Kinematic);
-    let mut state = State { sleeps: is_simulated && world.is_sleeping(handle)?, ..State::default() };
+    let sleeps = is_simulated && world.is_sleeping(handle)?;
+    let mut state = State { sleeps, part_poses: part_poses(world, handle), ..State::default() };
     if let Handle::Cloth(id) = handle {
-        state.heat = world.cloth(id)?.vertex_strains();
+        let cloth = world.cloth(id)?;
+        state.heat = cloth.vertex_strains();
+        if cast.render_meshes.contains_key(&id.into()) {
+            state.hidden_nodes = cloth.positions().map(Into::into).collect();
+        }
     } else if let Handle::SoftBody(id) = handle {
         let body = world.soft_body(id)?;
         state.heat = body.vertex_stresses();

@@ -25,10 +25,11 @@ pub(crate) struct Encoder {
     /// What the debugger shows, if the page has one.
     pub survey: Option<Survey>,
     pub origin: DVec3,
-    /// For each actor: where it is, where its own nodes are, and its heat.
-    tracks: Vec<[Track; 3]>,
+    /// For each actor: where it is, where its own nodes are, its heat, and where its colliders are.
+    tracks: Vec<[Track; 4]>,
     /// Those of the frame before, which need not be written again.
     figures: Vec<Figure>,
+    warnings: Vec<String>,
 }
 
 impl Encoder {
@@ -37,12 +38,20 @@ impl Encoder {
             let anatomy = survey.as_ref().map(|survey| &survey.actors[number]);
             let nodes = anatomy.map_or(0, |anatomy| anatomy.hidden_nodes);
             [
-                if *is_rigid { Track::of_pose(points) } else { Track::of_points(points, points.len()) },
+                if *is_rigid { Track::of_poses(points, 1) } else { Track::of_points(points, points.len()) },
                 Track::of_points(points, nodes),
                 Track::of_levels(if anatomy.is_some_and(|anatomy| anatomy.gauge.is_some()) { points.len() } else { 0 }),
+                Track::of_poses(points, anatomy.map_or(0, |anatomy| anatomy.parts.len())),
             ]
         });
-        Self { tracks: tracks.collect(), origin: first.origin(&stage), stage, survey, figures: Vec::new() }
+        Self {
+            tracks: tracks.collect(),
+            origin: first.origin(&stage),
+            stage,
+            survey,
+            figures: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Numbers in one frame; at least one.
@@ -77,7 +86,8 @@ impl Encoder {
 
     /// A page with a survey takes a reading with each frame.
     pub fn frame(&mut self, frame: &Frame, reading: Option<Reading>, stream: &mut Stream) {
-        let (Reading { states, figures, contacts, timings }, origin) = (reading.unwrap_or_default(), self.origin);
+        let (Reading { states, figures, contacts, timings, warnings }, origin) =
+            (reading.unwrap_or_default(), self.origin);
         let mut lines = Stream::default();
         let changed = figures.iter().enumerate().map(|(number, figure)| {
             (self.figures.get(number) != Some(figure)).then(|| self.describe_figure(figure, &mut lines))
@@ -90,13 +100,16 @@ impl Encoder {
             "asleep": (0..states.len()).filter(|&actor| states[actor].sleeps).collect::<Vec<_>>(),
             "contacts": contacts,
             "timings": timings,
+            "warnings": warnings.iter().filter(|warning| !self.warnings.contains(warning)).collect::<Vec<_>>(),
             "figures": changed.collect::<Vec<_>>(),
         }));
         stream.append(&lines);
-        self.figures = figures;
+        (self.figures, self.warnings) = (figures, warnings);
 
         let offset = |&point: &[f64; 3]| (DVec3::from(point) - origin).to_array();
-        for (actor, ([place, nodes, heat], placement)) in self.tracks.iter_mut().zip(&frame.placements).enumerate() {
+        for (actor, ([place, nodes, heat, parts], placement)) in
+            self.tracks.iter_mut().zip(&frame.placements).enumerate()
+        {
             match placement {
                 Placement::Pose(pose) => place.write(track::pose_numbers(pose, origin), stream),
                 Placement::Points(points) => place.write(points.iter().flat_map(offset), stream),
@@ -104,6 +117,10 @@ impl Encoder {
             }
             let state = states.get(actor).into_iter();
             nodes.write(state.clone().flat_map(|state| &state.hidden_nodes).flat_map(offset), stream);
+            parts.write(
+                state.clone().flat_map(|state| &state.part_poses).flat_map(|pose| track::pose_numbers(pose, origin)),
+                stream,
+            );
             let gauge = self.survey.as_ref().and_then(|survey| survey.actors[actor].gauge.as_ref());
             heat.write(state.zip(gauge).flat_map(|(state, gauge)| gauge.levels(&state.heat)), stream);
         }
@@ -113,7 +130,7 @@ impl Encoder {
         let actors = survey.actors.iter().map(|anatomy| {
             stream.floats(anatomy.outline.iter().flat_map(Vec3::to_array));
             let gauge = anatomy.gauge.as_ref().map(|gauge| gauge.describe());
-            json!({ "kind": anatomy.kind, "facts": anatomy.facts, "outline": anatomy.outline.len(), "gauge": gauge })
+            json!({ "kind": anatomy.kind, "facts": anatomy.facts, "outline": anatomy.outline.len(), "parts": anatomy.parts, "gauge": gauge })
         });
         let actors: Vec<_> = actors.collect();
         let layers = survey.layers.iter().map(|(layer, figure)| {
@@ -142,7 +159,7 @@ impl Encoder {
     }
 }
 
-fn describe_actor(actor: &Actor, tracks: &[Track; 3], stream: &mut Stream) -> Value {
+fn describe_actor(actor: &Actor, tracks: &[Track; 4], stream: &mut Stream) -> Value {
     let models: Vec<_> = actor.models.iter().map(|model| describe_model(model, stream)).collect();
     if actor.is_rigid {
         stream.floats(actor.points.iter().flat_map(Vec3::to_array));

@@ -29,9 +29,9 @@ pub(super) struct Track {
 }
 
 impl Track {
-    /// For the pose of a body whose shape has these points.
-    pub fn of_pose(points: &[Vec3]) -> Self {
-        Self::new([&[position_step(points); 3][..], &[ROTATION_STEP; 4]].concat(), 1, true)
+    /// For `count` poses within an actor whose shape has these points.
+    pub fn of_poses(points: &[Vec3], count: usize) -> Self {
+        Self::new([&[position_step(points); 3][..], &[ROTATION_STEP; 4]].concat(), count, true)
     }
 
     /// For `count` points of a shape that has these at rest.

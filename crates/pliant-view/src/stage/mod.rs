@@ -1,5 +1,6 @@
 //! What there is to draw: a stage's actors never change, and each frame places them.
 
+pub(crate) mod dummy;
 mod model;
 mod shapes;
 
@@ -59,16 +60,13 @@ impl Stage {
 
     /// Adds an actor, with a colour from the palette if it has none.
     pub fn add(&mut self, mut actor: Actor) {
-        let moving = self.actors.iter().filter(|other| !other.is_scenery).count();
-        for model in &mut actor.models {
-            let usual = match model.finish {
-                Finish::Ground(_) => look::GROUND,
-                _ if actor.is_scenery => look::SCENERY,
-                _ => look::PALETTE[moving % look::PALETTE.len()],
-            };
-            model.paint(if actor.colors.is_empty() { std::slice::from_ref(&usual) } else { &actor.colors });
-        }
+        actor.paint(&self.actors);
         self.actors.push(actor);
+    }
+
+    pub(crate) fn replace(&mut self, number: usize, mut actor: Actor) {
+        actor.paint(&self.actors[..number]);
+        self.actors[number] = actor;
     }
 
     /// Each actor that is present, with its placement.
@@ -83,10 +81,7 @@ impl Stage {
     }
 
     pub(crate) fn check(&self, frame: &Frame) -> Result<(), Error> {
-        let fits = self.present(frame).all(|(actor, placement)| match placement {
-            Placement::Points(points) => !actor.is_rigid && points.len() == actor.points.len(),
-            _ => actor.is_rigid,
-        });
+        let fits = self.present(frame).all(|(actor, placement)| actor.fits(placement));
         if fits && frame.placements.len() == self.actors.len() { Ok(()) } else { Err(Error::FrameMismatch) }
     }
 }
@@ -150,6 +145,26 @@ impl Actor {
             model.uvs = weld.source_triangles().iter().map(of_triangle).collect();
         }
         Self { models: vec![model], points, ..Self::new(name, false) }
+    }
+
+    /// Without colours of its own, it takes the next of the palette after those `before` it.
+    fn paint(&mut self, before: &[Self]) {
+        let moving = before.iter().filter(|other| !other.is_scenery).count();
+        for model in &mut self.models {
+            let usual = match model.finish {
+                Finish::Ground(_) => look::GROUND,
+                _ if self.is_scenery => look::SCENERY,
+                _ => look::PALETTE[moving % look::PALETTE.len()],
+            };
+            model.paint(if self.colors.is_empty() { std::slice::from_ref(&usual) } else { &self.colors });
+        }
+    }
+
+    pub(crate) fn fits(&self, placement: &Placement) -> bool {
+        match placement {
+            Placement::Points(points) => !self.is_rigid && points.len() == self.points.len(),
+            _ => self.is_rigid,
+        }
     }
 
     /// Its points as offsets from `origin`, along the world's axes.

@@ -1,5 +1,6 @@
 //! Pictures and pages, made through the public API. `web/test` drives the page in a browser.
 
+mod cast;
 mod film;
 mod glb;
 mod live;

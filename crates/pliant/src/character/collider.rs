@@ -75,7 +75,7 @@ impl From<FittedCapsule> for BoneCollider {
 
 /// A collider that has been checked, and placed in the bind pose.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     bone: Option<u32>,
     center: Vec3,
     rotation: Quat,
@@ -83,7 +83,7 @@ pub(super) struct Piece {
     /// Its least half width, in metres.
     pub size: f32,
     /// Its half length and radii, if it is round.
-    round: Option<(f32, [f32; 2])>,
+    pub round: Option<(f32, [f32; 2])>,
 }
 
 /// Where a piece is in its character's frame.
@@ -125,13 +125,13 @@ impl Piece {
         }
     }
 
-    pub fn place(&self, joints: &[JointMatrix]) -> Place {
+    pub(super) fn place(&self, joints: &[JointMatrix]) -> Place {
         let joint = self.bone.map_or(JointMatrix::IDENTITY, |bone| joints[bone as usize]);
         let (center, rotation) = (joint.transform_point(self.center), math::mul(joint.rotation(), self.rotation));
         Place { center, rotation, bounds: self.form.bounds().transformed(&Isometry::new(center, rotation)) }
     }
 
-    pub fn capsule(&self, place: &Place, character: &Pose) -> Option<Capsule> {
+    pub(super) fn capsule(&self, place: &Place, character: &Pose) -> Option<Capsule> {
         let (half_length, radii) = self.round?;
         let arm = math::rotate(place.rotation, Vec3::Y * half_length);
         Some(Capsule {

@@ -11,8 +11,9 @@ mod view;
 use std::sync::Arc;
 
 pub use self::builder::Character;
+pub(crate) use self::collider::Piece;
+use self::collider::Place;
 pub use self::collider::{BoneCollider, Capsule, Mount};
-use self::collider::{Piece, Place};
 pub(crate) use self::motion::{Crowd, Nearby, find_obstacles, pose_all};
 pub use self::view::{CharacterMut, CharacterRef};
 use crate::collider::ColliderId;

@@ -41,6 +41,16 @@ impl CharacterRef<'_> {
             .map(|point| self.pose().transform_point(point))
     }
 
+    /// The centre and the rotation of each of its colliders in the world, in the order in which they were given. A capsule
+    /// lies along y.
+    pub fn collider_poses(&self) -> impl ExactSizeIterator<Item = Pose> {
+        self.0.places.iter().map(|[_, now]| self.pose() * Pose::new(now.center.as_dvec3(), now.rotation))
+    }
+
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.0.pieces
+    }
+
     /// Its spheres and capsules in the world, in the order in which they were given.
     pub fn capsules(&self) -> impl Iterator<Item = Capsule> {
         self.0.pieces.iter().zip(&self.0.places).filter_map(|(piece, [_, now])| piece.capsule(now, &self.0.now.pose))

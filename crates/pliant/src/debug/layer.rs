@@ -19,7 +19,7 @@ pub enum Layer {
     /// The wireframe in the colours of [`HEAT`](Self::HEAT): up to a stretch of 10% for cloth, and up to a stress of
     /// 10% of Young's modulus for a soft body.
     Strain,
-    /// The outlines of rigid bodies' shapes, triggers included.
+    /// The outlines of rigid bodies' shapes, triggers included, and of the colliders on characters' bones.
     Colliders,
     /// The force at each contact point that has one, on an actor that it can move. A pair that reports no points shows
     /// its total force from that actor's centre of mass. Lines grow by 3 cm for each factor of ten above 1 mN.

@@ -9,7 +9,7 @@ mod outline;
 use glam::{DVec3, Vec3};
 
 pub use self::layer::Layer;
-use crate::{ActorId, BodyId, ClothId, SoftBodyId, World};
+use crate::{ActorId, BodyId, CharacterId, ClothId, SoftBodyId, World};
 
 /// Half the width of a cross that marks a point, in metres.
 const MARK: f64 = 0.01;
@@ -24,6 +24,8 @@ pub struct DebugLine {
     pub color: [u8; 3],
     /// The actor that it is about; of two, the first.
     pub actor: ActorId,
+    /// In the layer of colliders, the number of the shape or the collider that it outlines; otherwise 0.
+    pub shape: usize,
     /// If it joins two of a deformable's vertices, those, in your numbering. A mark on one vertex names it twice.
     pub vertices: Option<[u32; 2]>,
 }
@@ -57,7 +59,12 @@ impl World {
         let sleeps = layer == Layer::Sleep && self.is_sleeping(actor) == Ok(true);
         if let Ok(body) = self.body(BodyId(actor)) {
             match layer {
-                Layer::Colliders => body.shapes().for_each(|shape| outline::shape(shape.shape(), shape.pose(), pen)),
+                Layer::Colliders => {
+                    for (number, shape) in body.shapes().enumerate() {
+                        pen.shape = number;
+                        outline::shape(shape.shape(), shape.pose(), pen);
+                    }
+                }
                 Layer::Sleep if sleeps && body.kind() == crate::BodyKind::Dynamic => {
                     outline::bounds(body.bounds(), pen)
                 }
@@ -67,6 +74,11 @@ impl World {
             deformable::cloth(self, &cloth, layer, pen);
         } else if let Ok(body) = self.soft_body(SoftBodyId(actor)) {
             deformable::soft_body(self, &body, layer, pen);
+        } else if let (Layer::Colliders, Ok(character)) = (layer, self.character(CharacterId(actor))) {
+            for (number, (piece, pose)) in character.pieces().iter().zip(character.collider_poses()).enumerate() {
+                pen.shape = number;
+                outline::piece(piece, pose, pen);
+            }
         }
         if sleeps && let Ok(deformable) = self.deformable(actor) {
             outline::bounds(deformable.bounds(), pen);
@@ -82,20 +94,21 @@ struct Sketch<'a> {
 
 impl Sketch<'_> {
     fn pen(&mut self, actor: ActorId) -> Pen<'_> {
-        Pen { actor, color: self.layer.color(), draw: self.draw }
+        Pen { actor, shape: 0, color: self.layer.color(), draw: self.draw }
     }
 }
 
 /// Draws one actor's lines.
 struct Pen<'a> {
     actor: ActorId,
+    shape: usize,
     color: [u8; 3],
     draw: &'a mut dyn FnMut(DebugLine),
 }
 
 impl Pen<'_> {
     fn line(&mut self, ends: [DVec3; 2], vertices: Option<[u32; 2]>) {
-        (self.draw)(DebugLine { ends, color: self.color, actor: self.actor, vertices });
+        (self.draw)(DebugLine { ends, color: self.color, actor: self.actor, shape: self.shape, vertices });
     }
 
     /// Joins two of a deformable's vertices, which are at `positions`.

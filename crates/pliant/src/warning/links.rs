@@ -45,7 +45,9 @@ fn far_points(world: &World, attachment: &AttachmentRef) -> Option<Concern> {
 fn mass_ratio(world: &World, link: Subject) -> Option<(f32, [ActorId; 2])> {
     let [a, b] = match link {
         Subject::Joint(id) => world.joint(id).ok().and_then(|it| Some([it.bodies().0.0, it.bodies().1?.0]))?,
-        Subject::Attachment(id) => world.attachment(id).ok().and_then(|it| Some([it.actor(Side::A)?, it.actor(Side::B)?]))?,
+        Subject::Attachment(id) => {
+            world.attachment(id).ok().and_then(|it| Some([it.actor(Side::A)?, it.actor(Side::B)?]))?
+        }
         _ => return None,
     };
     let ratio = mass(world, b)? / mass(world, a)?;
@@ -53,6 +55,7 @@ fn mass_ratio(world: &World, link: Subject) -> Option<(f32, [ActorId; 2])> {
 }
 
 fn mass(world: &World, actor: ActorId) -> Option<f32> {
-    let mass = world.body(BodyId(actor)).map(|body| body.mass()).or_else(|_| world.deformable(actor).map(|it| it.mass()));
+    let mass =
+        world.body(BodyId(actor)).map(|body| body.mass()).or_else(|_| world.deformable(actor).map(|it| it.mass()));
     mass.ok().filter(|mass| mass.is_normal())
 }

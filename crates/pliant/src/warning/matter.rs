@@ -83,7 +83,7 @@ fn unpinned_pieces(body: &SoftBodyRef) -> Vec<u32> {
     }
     let mut is_done = vec![false; count];
     body.pins().for_each(|pin| is_done[pieces.root(pin) as usize] = true);
-    let used = (0..count as u32).filter(|&vertex| body.mesh().has_mass(vertex as usize));
+    let used = (0..).zip(body.masses()).filter(|&(_, mass)| mass > 0.0).map(|(vertex, _)| vertex);
     used.filter(|&vertex| !std::mem::replace(&mut is_done[pieces.root(vertex) as usize], true)).collect()
 }
 

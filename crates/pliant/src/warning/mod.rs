@@ -108,7 +108,10 @@ impl World {
                 matter::inspect(self, actor, &mut |concern| watch.raise(concern.about(actor)));
             }
             // One is enough to send the user looking, and a heap of bodies at one spot has millions.
-            new().find_map(|actor| overlap::find(self, actor, first_new)).into_iter().for_each(|deep| watch.raise(deep));
+            new()
+                .find_map(|actor| overlap::find(self, actor, first_new))
+                .into_iter()
+                .for_each(|deep| watch.raise(deep));
         }
         let mut new = std::mem::take(&mut watch.links);
         links::inspect(self, &new, &mut |warning| watch.raise(warning));

@@ -27,7 +27,8 @@ pub(super) fn find(world: &World, actor: ActorId, first_new: u64) -> Option<Warn
         let mut found = None;
         actors.colliders.broad.overlapping(&extent, |user| {
             let other = ColliderId::from_user(user);
-            let has_had_its_turn = (first_new..=serial).contains(&actors.activity.serial(actors.colliders[other].actor));
+            let has_had_its_turn =
+                (first_new..=serial).contains(&actors.activity.serial(actors.colliders[other].actor));
             if found.is_none() && !has_had_its_turn {
                 found = deep_in(world, [other, own]).or_else(|| deep_in(world, [own, other]));
             }
@@ -79,8 +80,10 @@ fn depth_of(world: &World, outer: &Collider, point: DVec3, deep: f32) -> Option<
         let depth = -signed_distance(&solid.shape, solid.pose.inverse_transform_point(point), 0.0)?.distance;
         return (depth > deep).then_some(depth);
     }
-    let body = world.actors.deformable_ref(outer.actor).ok().filter(|body| body.interior.kind() == ActorKind::Volume)?;
+    let body =
+        world.actors.deformable_ref(outer.actor).ok().filter(|body| body.interior.kind() == ActorKind::Volume)?;
     let mut around = DVec3::AXES.into_iter().flat_map(|axis| [-axis, axis]).map(|way| point + f64::from(deep) * way);
-    let is_inside = body.bounds().expanded(-f64::from(deep)).contains_point(point) && around.all(|at| body.encloses(at));
+    let is_inside =
+        body.bounds().expanded(-f64::from(deep)).contains_point(point) && around.all(|at| body.encloses(at));
     is_inside.then_some(deep)
 }

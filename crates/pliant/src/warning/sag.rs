@@ -30,7 +30,7 @@ fn sag(world: &World, id: ClothId) -> Option<Concern> {
 
 /// Along the way, vertical or horizontal, in which it is greater.
 fn mean_stretch(own: &Deformable, fabric: &crate::Fabric) -> f32 {
-    let (pairs, rests) = (fabric.arrays().pairs(), fabric.rest_values());
+    let (pairs, rests) = (fabric.indices().as_chunks::<2>().0, fabric.rest_values());
     let along = |kind| {
         let phases = fabric.phases().iter().filter(|phase| phase.kind == kind);
         let edges = phases.flat_map(|phase| fabric.set_range(phase.set)).flatten();

@@ -78,3 +78,23 @@ fn a_ball_on_the_floor_shows_its_outline_its_weight_and_its_sleep() {
     let is_rod = |line: &DebugLine| (line.ends[0].distance(line.ends[1]) - 1.5).abs() < 0.01;
     assert_eq!(lines(&world, Layer::Joints).into_iter().filter(is_rod).count(), 1);
 }
+
+#[test]
+fn colliders_on_bones_are_outlined_where_the_bones_are() {
+    use pliant::{Bone, BoneCollider, Character, JointMatrix, Mount, Pose};
+
+    let cone = BoneCollider::capsule(Mount::Bone(0), [[0.0; 3], [1.0, 0.0, 0.0]], [0.3, 0.1]);
+    let cube = BoneCollider::shape(Mount::Character, Shape::cuboid([2.0; 3]).unwrap(), Pose::IDENTITY);
+    let raised = JointMatrix { translation: [0.0, 4.0, 0.0].into(), ..JointMatrix::IDENTITY };
+    let mut world = World::new();
+    let hero = Character::new([Bone::new("root", None, JointMatrix::IDENTITY)]).colliders([cone, cube]);
+    world.add(hero.joints(&[raised])).unwrap();
+
+    let (cone, cube): (Vec<_>, Vec<_>) = lines(&world, Layer::Colliders).into_iter().partition(|line| line.shape == 0);
+    let is_on = |end: DVec3, x: f64, radius: f64| (end.distance(DVec3::new(x, 4.0, 0.0)) - radius).abs() < 1e-5;
+    assert!(
+        !cone.is_empty()
+            && cone.iter().flat_map(|line| line.ends).all(|end| is_on(end, 0.0, 0.3) || is_on(end, 1.0, 0.1))
+    );
+    assert!(cube.len() == 12 && cube.iter().flat_map(|line| line.ends).all(|end| end.abs() == DVec3::ONE));
+}

@@ -85,7 +85,8 @@ fn a_piece_that_neither_a_pin_nor_an_attachment_holds() -> Outcome {
 
 #[test]
 fn a_start_deep_in_any_kind_of_body() -> Outcome {
-    let cases: [(fn(&mut World) -> Outcome, &[&str]); 6] = [
+    type Add = fn(&mut World) -> Outcome;
+    let cases: [(Add, &[&str]); 6] = [
         (|world| world.add(jelly()).map(drop), &["deep_start"]),
         (|world| world.add(ball(0.1, [0.0; 3])).map(drop), &["deep_start"]),
         (|world| world.add(RigidBody::fixed(Shape::plane())).map(drop), &["deep_start"]),
@@ -107,7 +108,8 @@ fn a_start_deep_in_any_kind_of_body() -> Outcome {
 fn links_that_are_empty_far_apart_or_lopsided() -> Outcome {
     let mut world = World::new();
     let cloth = world.add(sheet(1.0, CookOptions::new()))?;
-    let [light, heavy] = [(1e-3, 3.0), (100.0, 5.0)].map(|(mass, y)| world.add(ball(0.1, [0.0, y, 0.0]).mass(mass)).unwrap());
+    let [light, heavy] =
+        [(1e-3, 3.0), (100.0, 5.0)].map(|(mass, y)| world.add(ball(0.1, [0.0, y, 0.0]).mass(mass)).unwrap());
     let none = ElementGroups::default;
     let filter = world.add(ElementFilter::new((cloth, none()), (light, none())))?;
     let tie = world.add(Attachment::new(Anchor::vertices(cloth, [0]), Anchor::world([[0.0, 1.0, 0.0]])))?;
@@ -165,6 +167,9 @@ fn stepping_alone_sends_each_to_tracing_once() -> Outcome {
     let _second = tracing::Dispatch::new(Log::default());
     tracing::subscriber::with_default(log.clone(), || run(&mut world, 30));
     let [(Level::WARN, text)] = &log.0.lock().unwrap()[..] else { panic!("not one warning") };
-    assert!(text.starts_with("pliant message=it starts 1.500 m deep") && text.ends_with("kind=\"deep_start\""), "{text}");
+    assert!(
+        text.starts_with("pliant message=it starts 1.500 m deep") && text.ends_with("kind=\"deep_start\""),
+        "{text}"
+    );
     Ok(())
 }

@@ -11,7 +11,7 @@ use pliant::{
     JointMatrix, Mount, Pose, Simd, SurfaceMesh, Weights, World, math,
 };
 
-use crate::allocation::allocations;
+use crate::allocation::{allocations, bytes_kept};
 use crate::support::{DT, Outcome};
 
 /// Vertices along each side of the cape.
@@ -151,5 +151,33 @@ fn bad_calls_are_refused_by_name_and_change_nothing() -> Outcome {
         assert!(message.contains(words), "{message}");
     }
     assert_eq!(world.hash(), hash);
+    Ok(())
+}
+
+#[test]
+fn each_further_cape_takes_at_most_128_bytes_a_particle() -> Outcome {
+    let options = CookOptions::new().pin(0..32).rotation(math::from_angles([90f32.to_radians(), 0.0, 0.0]));
+    let fabric = Fabric::cook(&SurfaceMesh::grid([1.0; 2], [32; 2])?, &options)?;
+    let garment = Garment::cloth(&fabric).bone(0).max_distance(0.5).build()?;
+    let balls = (0..12).map(|ball| BoneCollider::sphere(Mount::Bone(1), [ball as f32 / 12.0, 0.5, -0.1], 0.1));
+    let (figure, mut world) = (figure().colliders(balls), World::new());
+    let mut heroes = Vec::new();
+    let mut dress = |count| {
+        for _ in 0..count {
+            let hero = world.add(figure.clone().position([3.0 * heroes.len() as f64, 0.0, 0.0])).unwrap();
+            let cape = world.add(Cloth::new(&fabric)).unwrap();
+            world.wear(cape, hero, &garment).unwrap();
+            heroes.push(hero);
+        }
+        for frame in 1..=20 {
+            heroes
+                .iter()
+                .for_each(|&hero| world.character_mut(hero).unwrap().set_joints(&swing(frame as f32 * DT)).unwrap());
+            world.step(DT).unwrap();
+        }
+    };
+    dress(4);
+    let each = bytes_kept(|| dress(12)) as f64 / (12.0 * 1024.0);
+    assert!(each <= 128.0, "{each} bytes");
     Ok(())
 }
