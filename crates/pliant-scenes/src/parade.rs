@@ -69,7 +69,7 @@ impl Parade {
 
         let mut world = World::new();
         world.set_air_density(0.0)?;
-        world.allow_sleep(false);
+        world.set_allows_sleep(false);
         let slick = world.add(Material::builder().disable_friction(true).build()?)?;
         let figure = Character::of(&skin).colliders(capsules(&model)?).material(slick);
         let dress = |number: usize| {

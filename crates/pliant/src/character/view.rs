@@ -165,9 +165,4 @@ impl World {
     pub fn character_mut(&mut self, id: CharacterId) -> Result<CharacterMut<'_>> {
         self.actors.character_mut(id)
     }
-
-    /// The typed handle of an actor, if it is a live character.
-    pub fn as_character(&self, actor: crate::ActorId) -> Option<CharacterId> {
-        self.character(CharacterId(actor)).ok().map(|_| CharacterId(actor))
-    }
 }

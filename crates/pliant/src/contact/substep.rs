@@ -185,7 +185,7 @@ impl Encounters {
         };
         self.in_turns(stage, due_rows, |own, sides| {
             let settled = if sides.has_stiff_side() { SETTLED_IF_STIFF } else { SETTLED } * own.terms.slack;
-            own.unrest = own.rows.solve(sides, &own.terms.law, (sweep + index) % 2 == 0) * h / settled;
+            own.unrest = own.rows.solve(sides, &own.terms.law, (sweep + index).is_multiple_of(2)) * h / settled;
         });
         let mut settled = true;
         for Encounter { terms, unrest, .. } in self.in_use().iter_mut().filter(|own| own.unrest > 0.0) {
