@@ -39,7 +39,7 @@ impl Stiffness {
         Self { bend, ..self }
     }
 
-    pub(super) fn is_inextensible(&self) -> bool {
+    pub fn is_inextensible(&self) -> bool {
         self.vertical.is_infinite() && self.horizontal.is_infinite()
     }
 }

@@ -8,6 +8,7 @@ use pliant_geometry::Aabb;
 use pliant_solver::coupling::{Anchor, ContactRows};
 use pliant_solver::{Particles, ParticlesMut, Row, Simd};
 
+use super::give::Give;
 use crate::deformable::{Deformable, Home, Interior};
 use crate::hash::Digest;
 use crate::{ActorId, Actors, Collision};
@@ -27,6 +28,7 @@ pub(crate) struct Boundary {
     pub(super) load_rate: f32,
     /// The most that its interior may ask for meanwhile.
     pub rate_limit: f32,
+    pub(super) give: Give,
     /// Whether pins or attachments hold it in this frame.
     pub(super) anchored: bool,
     /// The range of ways, in metres, along which others may carry it in the coming frame.
@@ -67,6 +69,7 @@ impl Boundary {
             spared: Vec::new(),
             load_rate: 0.0,
             rate_limit: f32::INFINITY,
+            give: Give::default(),
             anchored: false,
             shove: Aabb::new(Vec3::ZERO, Vec3::ZERO),
             velocities: vec![[0.0; 4]; rest.len()],
@@ -86,7 +89,7 @@ impl Boundary {
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        digest.numbers(&[self.load_rate, self.rate_limit]).rows(&self.rows);
+        digest.numbers(&[self.load_rate, self.rate_limit, self.give.pull]).rows(&self.rows);
     }
 }
 
@@ -161,17 +164,22 @@ impl Deformable {
         moving.follow(simd, window);
     }
 
-    /// What a row pushes on at a place of its surface.
+    /// What a row pushes on at a place of its surface, and by how much the place is faster than that, in m/s.
     #[inline]
-    pub(super) fn anchor(&self, spot: &Spot) -> Anchor {
+    pub(super) fn anchor(&self, spot: &Spot) -> (Anchor, Vec3) {
         let carriers = self.interior.support(spot.points, spot.weights);
         let is_free = |particle: u32| self.particles.positions()[particle as usize][3] > 0.0;
         let free: f32 = carriers.iter().filter(|carrier| is_free(carrier.0)).map(|carrier| carrier.1).sum();
         if free.abs() < LEAST_FREE_SHARE {
             let pins = carriers.into_iter().filter(|carrier| !is_free(carrier.0));
-            return Anchor::among(pins.map(|(pin, weight)| (pin, weight / (1.0 - free))));
+            let anchor = Anchor::among(pins.map(|(pin, weight)| (pin, weight / (1.0 - free))));
+            let share = |(at, weight): (u32, f32)| Vec3::from_slice(&self.boundary.velocities[at as usize]) * weight;
+            return (
+                anchor,
+                carriers.into_iter().map(share).sum::<Vec3>() - anchor.particles().map(share).sum::<Vec3>(),
+            );
         }
-        Anchor::among(carriers)
+        (Anchor::among(carriers), Vec3::ZERO)
     }
 
     /// Sets the velocity of a particle that has been sensed.

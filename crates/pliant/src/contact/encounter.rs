@@ -86,12 +86,17 @@ pub(super) struct Placing {
 }
 
 impl Placing {
+    /// Bodies that stand still share one index, so only this knows where each one's pivot is.
+    pub fn pivot_now(&self, bodies: &Bodies) -> Vec3 {
+        self.pivot + bodies.shift(self.body)
+    }
+
     /// Where it is now, and where it would be after `h` seconds.
     pub fn poses(&self, bodies: &Bodies, h: f32) -> [Isometry; 2] {
         let pose = |pivot: Vec3, turned: Quat| {
             Isometry::new(pivot + math::rotate(turned, self.arm), math::normalize(math::mul(turned, self.rotation)))
         };
-        let (pivot, turned) = (self.pivot + bodies.shift(self.body), bodies.turned(self.body));
+        let (pivot, turned) = (self.pivot_now(bodies), bodies.turned(self.body));
         let turn = math::from_scaled_axis(bodies.angular_velocity(self.body) * h);
         [pose(pivot, turned), pose(pivot + bodies.velocity(self.body) * h, math::mul(turn, turned))]
     }

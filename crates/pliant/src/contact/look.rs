@@ -1,5 +1,6 @@
 //! An encounter's narrow phase.
 
+use glam::Vec3;
 use pliant_collision::deformable::{Exempt, MovingShape, SurfaceContact};
 use pliant_geometry::math;
 use pliant_solver::Simd;
@@ -66,7 +67,7 @@ impl Encounter {
         }
     }
 
-    fn list_meetings(&mut self, Sight { deformables, bodies, .. }: Sight) {
+    fn list_meetings(&mut self, Sight { deformables, bodies, h, .. }: Sight) {
         let [own, other] = self.terms.deformables().map(|index| &*deformables[index]);
         let area = |contact: &SurfaceContact| own.boundary.moving.surface().area_at(&contact.a);
         // A spring is shared among the places that press on it, or that will do so first.
@@ -76,13 +77,16 @@ impl Encounter {
         });
         self.meetings.clear();
         self.meetings.extend(self.contacts.iter().map(|contact| {
-            let second = match self.terms.partner {
+            let (first, lead) = own.anchor(&contact.a);
+            let (second, other_lead) = match self.terms.partner {
                 Partner::Deformable(_) => other.anchor(&contact.b),
-                Partner::Shape(placing) => Anchor::at(contact.point - bodies.center(placing.body)),
+                Partner::Shape(placing) => (Anchor::at(contact.point - placing.pivot_now(bodies)), Vec3::ZERO),
             };
             let SurfaceContact { key, normal, gap, next_gap, give, .. } = *contact;
             let share = sprung_area.map_or(0.0, |total| math::min(area(contact) / total, 1.0));
-            Meeting { key, anchors: [own.anchor(&contact.a), second], normal, gap, next_gap, give, share }
+            // A row must not answer motion that it cannot stop: a light particle would fling whatever lies by the pins.
+            let next_gap = next_gap - h * normal.dot(lead - other_lead);
+            Meeting { key, anchors: [first, second], normal, gap, next_gap, give, share }
         }));
     }
 }

@@ -11,6 +11,7 @@
 
 mod boundary;
 mod encounter;
+mod give;
 mod look;
 mod muster;
 mod one_way;

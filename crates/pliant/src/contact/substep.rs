@@ -171,7 +171,7 @@ impl Encounters {
 
     /// One sweep over the encounters whose second side `yields`, or else over the others. Says whether all have settled.
     fn solve_rows(&mut self, stage: &mut Stage, sweep: u32, yields: bool) -> bool {
-        let Substep { index, h } = stage.substep;
+        let h = stage.substep.h;
         let due_rows = |Encounter { terms, rows, .. }: &Encounter, deformables: &[Box<Deformable>]| {
             let is_stirred = |index: usize| {
                 let own = &deformables[index].boundary;
@@ -185,7 +185,8 @@ impl Encounters {
         };
         self.in_turns(stage, due_rows, |own, sides| {
             let settled = if sides.has_stiff_side() { SETTLED_IF_STIFF } else { SETTLED } * own.terms.slack;
-            own.unrest = own.rows.solve(sides, &own.terms.law, (sweep + index).is_multiple_of(2)) * h / settled;
+            // Every substep begins the same way round. Taking turns would shake a stack at its fastest vibration.
+            own.unrest = own.rows.solve(sides, &own.terms.law, sweep.is_multiple_of(2)) * h / settled;
         });
         let mut settled = true;
         for Encounter { terms, unrest, .. } in self.in_use().iter_mut().filter(|own| own.unrest > 0.0) {

@@ -141,6 +141,11 @@ impl Interior {
         self.elastic().is_none()
     }
 
+    /// Whether it is fabric whose threads are not meant to stretch.
+    pub fn is_inextensible(&self) -> bool {
+        self.is_fabric() && self.textile().is_some_and(|textile| textile.solver.stiffness.is_inextensible())
+    }
+
     /// How it is expected to be solved in this frame.
     pub fn make(&self) -> Make {
         match (self.elastic().map(Elastic::expects_stiff), self) {

@@ -122,10 +122,6 @@ impl Deformable {
         self.obstacles.warm_start(&mut self.particles.rows_mut(), h);
     }
 
-    pub fn solve_interior(&mut self, cpu: Cpu) {
-        self.interior.solve(cpu, &mut self.particles.rows_mut());
-    }
-
     /// For the substep that begins `time` seconds into the frame.
     pub fn meet_obstacles(&mut self, cpu: Cpu, time: f32) {
         if let Some(wear) = self.wear.as_mut().filter(|_| self.interior.takes_obstacles()) {

@@ -92,10 +92,11 @@ impl Island {
 
     /// What holds each deformable together. Fabrics come last, with the mass of what is attached to them.
     pub fn interiors(&mut self, cpu: Cpu, _: &Round) {
+        let h = self.h;
         let solve = |deformables: &mut _, is_due: fn(&Interior) -> bool| {
             each(cpu, deformables, |own| {
                 if is_due(&own.interior) {
-                    own.solve_interior(cpu);
+                    own.solve_interior(cpu, h);
                 }
             });
         };

@@ -51,6 +51,23 @@ fn a_heavy_ball_is_caught_and_never_rises_above_its_start() -> Outcome {
 }
 
 #[test]
+fn a_heavy_ball_loses_energy_in_every_bounce_even_beside_the_pins() -> Outcome {
+    for x in [0.02, 0.3, 0.42] {
+        let mut world = vacuum();
+        world.add(hammock(10))?;
+        let body = world.add(ball(0.15, [x, 0.35, -0.02]).mass(20.0))?;
+        run(&mut world, 25);
+        for frame in 25..90 {
+            run(&mut world, 1);
+            let body = world.body(body)?;
+            let head = body.center_of_mass().y as f32 - 0.15 + body.velocity().length_squared() / (2.0 * G);
+            assert!(head < 0.15, "from x = {x}, it could rise to {head} m in frame {frame}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_net_stops_a_shot() -> Outcome {
     for speed in [10.0, 40.0] {
         let mut world = weightless();

@@ -23,7 +23,8 @@ fn a_strip_piles_up_without_crossing_itself_as_it_would_otherwise() -> Outcome {
         let upright = Quat::from_xyzw(0.68, 0.02, 0.02, 0.73).normalize();
         let strip = Cloth::new(&fabric).position([0.0, 1.25, 0.0]).rotation(upright).damping(1.0);
         let strip = world.add(strip.self_collision(self_collision)).unwrap();
-        let counts = (0..30).map(|_| {
+        // Folds that stand free go on swaying, and this damping takes only a factor e off that in 2 s.
+        let counts = (0..100).map(|_| {
             run(&mut world, 6);
             crossings(&positions(&world, strip), mesh.triangles())
         });

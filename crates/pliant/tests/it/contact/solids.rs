@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn a_stack_of_any_stiffness_rests_and_passes_its_weight_down() -> Outcome {
-    for modulus in [2e5, 1e9] {
+    for modulus in [1e5, 2e5, 1e6, 1e9] {
         let mut world = vacuum();
         let floor = add_floor(&mut world);
         let mut add = |x: f64, y: f64| world.add(cube([x, y, 0.0]).youngs_modulus(modulus).damping(5.0));
