@@ -26,8 +26,8 @@ pub(crate) struct Boundary {
     pub spared: Vec<ActorId>,
     /// The substeps a second that its loads have lately called for.
     pub(super) load_rate: f32,
-    /// The most that its interior may ask for meanwhile.
-    pub rate_limit: f32,
+    /// The least and the most that its interior may ask for meanwhile.
+    pub rate_range: [f32; 2],
     pub(super) give: Give,
     /// Whether pins or attachments hold it in this frame.
     pub(super) anchored: bool,
@@ -68,7 +68,7 @@ impl Boundary {
             rows: ContactRows::default(),
             spared: Vec::new(),
             load_rate: 0.0,
-            rate_limit: f32::INFINITY,
+            rate_range: [0.0, f32::INFINITY],
             give: Give::default(),
             anchored: false,
             shove: Aabb::new(Vec3::ZERO, Vec3::ZERO),
@@ -89,7 +89,7 @@ impl Boundary {
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        digest.numbers(&[self.load_rate, self.rate_limit, self.give.pull]).rows(&self.rows);
+        digest.numbers(&[self.load_rate, self.give.pull]).numbers(&self.rate_range).rows(&self.rows);
     }
 }
 

@@ -16,6 +16,12 @@ const MEMORY: f32 = 0.03;
 /// The share of a pull that is lost, over the share by which it has weakened. A ball then rebounds a third of its fall.
 const LOSS: f32 = 8.0;
 
+/// The most of that for each substep a second. More would overshoot, and long substeps damp by themselves.
+const LOSS_PER_RATE: f32 = 0.005;
+
+/// A pull has weakened below this share of what it was. Smaller changes are the solve's own noise.
+const WEAKENED: f32 = 0.98;
+
 /// The least share of a pull that is applied, so that the cloth still follows a load that leaves.
 const LEAST_SHARE: f32 = 0.2;
 
@@ -52,8 +58,10 @@ impl Give {
         let [x, y, z, _] = changes.fold(Vec4::ZERO, |sum, change| sum + change * change).to_array();
         let pull = h * (x + y + z).sqrt();
         self.pull += (pull - self.pull) * math::min(h / MEMORY, 1.0);
-        if pull < self.pull {
-            let share = math::max(1.0 - LOSS * (1.0 - pull / self.pull), LEAST_SHARE);
+        let level = WEAKENED * self.pull;
+        if pull < level {
+            let loss = math::min(LOSS, LOSS_PER_RATE / h);
+            let share = math::max(1.0 - loss * (1.0 - pull / level), LEAST_SHARE);
             for (now, &then) in particles.velocities.iter_mut().zip(&self.before) {
                 *now = (Vec4::from(then) + (Vec4::from(*now) - Vec4::from(then)) * share).into();
             }

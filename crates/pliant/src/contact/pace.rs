@@ -40,6 +40,9 @@ const RELAXATION: f32 = 2.0;
 const FORESIGHT: f32 = 4.0;
 /// The factor by which a fabric that a load has stretched may raise its own rate in a frame.
 const GROWTH_UNDER_LOAD: f32 = 1.03;
+/// A sheet's rate does not fall while it is within this factor of what its load calls for. Each change sets the load
+/// bouncing, which would call for the next.
+const STEADY_BAND: f32 = 2.5;
 
 /// Something that presses on a sheet.
 struct Load {
@@ -101,7 +104,8 @@ impl Deformable {
     pub(super) fn relax_load_rate(&mut self, dt: f32, h: f32) {
         let rate = self.boundary.load_rate * (1.0 - RELAXATION * dt);
         let load_sets_the_pace = rate * h > 0.5 && self.interior.is_fabric();
-        self.boundary.rate_limit = if load_sets_the_pace { GROWTH_UNDER_LOAD / h } else { f32::INFINITY };
+        let steady = math::min(1.0 / h, STEADY_BAND * rate);
+        self.boundary.rate_range = [steady, if load_sets_the_pace { GROWTH_UNDER_LOAD / h } else { f32::INFINITY }];
         self.boundary.load_rate = if rate > 1.0 { rate } else { 0.0 };
     }
 

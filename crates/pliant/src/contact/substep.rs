@@ -30,6 +30,10 @@ const SETTLED: f32 = 0.02;
 /// The same on a stiff body, which has no give to hide an error in.
 const SETTLED_IF_STIFF: f32 = 1e-4;
 
+/// The same for a load on a taut sheet, and the most rows that are solved to get there.
+const REFINED: f32 = 1e-3;
+const REFINING_BUDGET: usize = 128;
+
 /// Sheets are searched for crossings if a row leaves them overlapping by this share of what they can give.
 const DANGEROUS: f32 = 0.6;
 
@@ -187,6 +191,9 @@ impl Encounters {
             let settled = if sides.has_stiff_side() { SETTLED_IF_STIFF } else { SETTLED } * own.terms.slack;
             // Every substep begins the same way round. Taking turns would shake a stack at its fastest vibration.
             own.unrest = own.rows.solve(sides, &own.terms.law, sweep.is_multiple_of(2)) * h / settled;
+            if own.carried == 0.0 && sweep == 1 {
+                own.refine(sides, h);
+            }
         });
         let mut settled = true;
         for Encounter { terms, unrest, .. } in self.in_use().iter_mut().filter(|own| own.unrest > 0.0) {
@@ -221,6 +228,15 @@ impl Encounters {
 }
 
 impl Encounter {
+    /// Solves on, within a budget, rows that begin every substep from nothing. What they left would rock their load.
+    fn refine(&mut self, sides: &mut Sides, h: f32) {
+        for sweep in 0..REFINING_BUDGET / self.rows.rows().len() {
+            if self.rows.solve(sides, &self.terms.law, sweep.is_multiple_of(2)) * h < REFINED * self.terms.slack {
+                break;
+            }
+        }
+    }
+
     fn may_cross(&self, stage: &mut Stage) -> bool {
         let (h, rows) = (stage.substep.h, self.rows.rows());
         self.terms.is_between_sheets(stage.deformables)

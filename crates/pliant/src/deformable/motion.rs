@@ -100,7 +100,8 @@ impl Deformable {
 
     /// The substeps a second that its interior wants in a frame of `dt` seconds.
     pub fn substep_rate(&mut self, dt: f32) -> f32 {
-        math::min(self.interior.substep_rate(self.particles.rows(), dt), self.boundary.rate_limit)
+        let [least, most] = self.boundary.rate_range;
+        math::clamp(self.interior.substep_rate(self.particles.rows(), dt), least, most)
     }
 
     pub fn begin_frame(&mut self, cpu: Cpu, h: f32) {
