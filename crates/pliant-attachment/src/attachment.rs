@@ -30,7 +30,8 @@ impl<Id> Attachment<Id> {
         Self::from_parts([a.actor, b.actor], [a.target, b.target])
     }
 
-    pub(crate) fn from_parts(actors: [Option<Id>; 2], targets: [Target; 2]) -> Self {
+    #[doc(hidden)]
+    pub fn from_parts(actors: [Option<Id>; 2], targets: [Target; 2]) -> Self {
         Self {
             actors,
             targets,

@@ -71,16 +71,26 @@ pub enum Command {
         /// A .toml scene file
         scene: PathBuf,
     },
-    #[command(hide = true)]
+    /// Run a recording again, and name the first frame that differs
     Replay {
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-        arguments: Vec<String>,
+        /// A .recording file
+        recording: PathBuf,
+        /// Go on after a frame that differs, and write the files
+        #[arg(long)]
+        keep_going: bool,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
     },
 }
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// Write a .jsonl trace, an .html page that plays the run, a .png of the last frame, a .gif, or a .glb animation; may be repeated
+    /// Write a .jsonl trace, an .html page that plays the run, a .png of the last frame, a .gif, a .glb animation, a .snapshot of the last frame or a .recording; may be repeated
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// Simulate up to this frame [default: the scene's]
@@ -101,7 +111,8 @@ pub struct RunOptions {
     /// Serve the debugger's page on this machine, wait for a browser, and run in real time [default port: any]
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
     pub live: Option<u16>,
-    #[arg(long, hide = true)]
+    /// Start from a .snapshot of the same scene
+    #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,
 }
 

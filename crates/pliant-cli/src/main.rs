@@ -6,12 +6,13 @@ mod explain;
 mod failure;
 mod inspect;
 mod run;
+mod saved;
 mod terminal;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use pliant_io::{Demo, Scene};
 
 use args::{Arguments, Command, RunOptions};
@@ -30,7 +31,7 @@ fn main() -> ExitCode {
 
 fn execute(command: Command) -> Outcome {
     match command {
-        Command::Run { scene, options } => run::run(|| load(&scene), &options),
+        Command::Run { scene, options } => run::run(|| load(&scene), &options, false),
         Command::Check { scene } => check(&scene),
         Command::Cook(options) => cook::cook(&options),
         Command::Inspect { file, object, json } => inspect::inspect(&file, object.as_deref(), json),
@@ -38,8 +39,15 @@ fn execute(command: Command) -> Outcome {
         Command::Graph { scene } => print(load(&scene)?.world().step_dot().trim_end()),
         Command::Demo { name: None, options, .. } => list_demos(&options),
         Command::Demo { name: Some(name), source: true, .. } => print(Demo::named(&name)?.source().trim_end()),
-        Command::Demo { name: Some(name), options, .. } => run::run(|| Ok(Demo::named(&name)?.scene()?), &options),
-        Command::Replay { .. } => Err(Failure::input("this version does not support recordings")),
+        Command::Demo { name: Some(name), options, .. } => {
+            run::run(|| Ok(Demo::named(&name)?.scene()?), &options, false)
+        }
+        Command::Replay { recording, keep_going, options } => saved::replay(&recording, keep_going, &options),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "pliant", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
     }
 }
 

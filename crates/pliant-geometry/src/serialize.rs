@@ -26,18 +26,9 @@ impl StoredShape {
             &ShapeKind::Cuboid { half_extents } => Self::Cuboid { size: (2.0 * half_extents).into() },
             &ShapeKind::Capsule { radius, half_length } => Self::Capsule { radius, length: 2.0 * half_length },
             ShapeKind::Plane => Self::Plane,
-            ShapeKind::ConvexHull(hull) => {
-                Self::ConvexHull { points: hull.vertices().iter().map(|point| point.to_array()).collect() }
-            }
+            ShapeKind::ConvexHull(hull) => Self::ConvexHull { points: hull.points().to_vec() },
             ShapeKind::TriangleMesh(mesh) => {
-                // The mesh dropped the triangles without area. Empty ones take their places, to keep the numbers.
-                let mut triangles = Vec::new();
-                for (number, &corners) in (0..).zip(mesh.triangles()) {
-                    let source = mesh.source_triangle(number) as usize;
-                    triangles.resize(triangles.len().max(source + 1), [0; 3]);
-                    triangles[source] = corners;
-                }
-                Self::TriangleMesh { vertices: mesh.vertices().to_vec(), triangles }
+                Self::TriangleMesh { vertices: mesh.vertices().to_vec(), triangles: mesh.numbered_triangles() }
             }
         }
     }

@@ -56,11 +56,7 @@ impl Scene {
                 let from = self.pose_of(actor)?;
                 let to = Pose::new(position.unwrap_or(from.translation), rotation.unwrap_or(from.rotation));
                 self.world.teleport(actor, to)?;
-                // Its keyframes go with it, or the next step would pull it back.
-                let motions = self.motions.iter_mut().filter(|(moved, _)| moved.is(actor.into()));
-                for keyframe in motions.flat_map(|(_, motion)| &mut motion.0) {
-                    keyframe.pose = (to * (from.inverse() * keyframe.pose)).normalized();
-                }
+                self.carry_keyframes(actor.into(), [from, to]);
                 Ok(())
             }
             Cue::Reset(actor) if is_worn(actor) => self.world.reset_to_skin(actor),
@@ -69,6 +65,15 @@ impl Scene {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A teleported actor's keyframes go with it, or the next step would pull it back.
+    pub(crate) fn carry_keyframes(&mut self, actor: ActorId, [from, to]: [Pose; 2]) {
+        let motions = self.motions.iter_mut().filter(|(moved, _)| moved.is(actor));
+        for keyframe in motions.flat_map(|(_, motion)| &mut motion.0) {
+            keyframe.pose = (to * (from.inverse() * keyframe.pose)).normalized();
+        }
+        self.jumps.push((actor, [from, to]));
     }
 
     pub(crate) fn pose_of(&self, actor: Handle) -> Result<Pose, Error> {

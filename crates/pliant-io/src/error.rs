@@ -47,9 +47,6 @@ pub enum Fault {
     /// A value is missing, of the wrong type, out of range, or at odds with another.
     #[error("{0}")]
     Invalid(String),
-    /// This version of Pliant does not have the feature.
-    #[error("this version does not support {0}")]
-    Unsupported(&'static str),
     /// The scene is past one of the [`limits`](crate::limits).
     #[error("the scene is over the limit of {limit} {what}")]
     OverLimit {

@@ -9,6 +9,7 @@ pub mod limits;
 mod motion;
 mod names;
 mod read;
+mod saved;
 mod scene;
 mod trace;
 mod warnings;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use pliant::{ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, JointId, SoftBodyId};
+use pliant::{ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, JointId, SoftBodyId, World};
 
 use crate::error::Fault;
 
@@ -30,6 +30,14 @@ pub enum Handle {
     SoftBody(SoftBodyId),
     /// A `[[character]]`.
     Character(CharacterId),
+}
+
+impl Handle {
+    /// The typed handle of a live actor.
+    pub fn of(world: &World, actor: ActorId) -> Option<Self> {
+        let rigid = || world.as_body(actor).map(Self::Body).or_else(|| world.as_character(actor).map(Self::Character));
+        world.as_cloth(actor).map(Self::Cloth).or_else(|| world.as_soft_body(actor).map(Self::SoftBody)).or_else(rigid)
+    }
 }
 
 impl From<Handle> for ActorId {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use pliant::{
-    ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, Explanation, RenderMesh, Side, World,
+    ActorId, AttachmentId, BodyId, CharacterId, ClothId, ElementFilterId, Explanation, Pose, RenderMesh, Side, World,
 };
 use pliant_mesh::{SurfaceFormat, TetFormat};
 
@@ -14,6 +14,7 @@ use crate::document::Document;
 use crate::error::{Fault, Place, Result, Warning};
 use crate::motion::Motion;
 use crate::names::{Actor, Handle, Named, Names};
+use crate::saved::Rerun;
 use crate::{limits, read};
 
 /// An action is due at a step that starts up to this share of a frame early, since 0.1 is not exactly 6 / 60.
@@ -39,7 +40,12 @@ pub struct Scene {
     pub(crate) cues: Vec<(f64, Cue)>,
     pub(crate) playing: Vec<(CharacterId, Playing)>,
     pub(crate) render_meshes: HashMap<ClothId, RenderMesh>,
-    frame: u64,
+    /// Each teleport so far: who, from where and to where.
+    pub(crate) jumps: Vec<(ActorId, [Pose; 2])>,
+    pub(crate) replay: Option<Rerun>,
+    /// The frame at which the world began to record.
+    pub(crate) recorded_from: u64,
+    pub(crate) frame: u64,
     step_time: Duration,
 }
 
@@ -83,7 +89,7 @@ impl Scene {
         read::fill(Self::empty("scene"), &Document::parse(text, None, folder)?)
     }
 
-    fn empty(name: &str) -> Self {
+    pub(crate) fn empty(name: &str) -> Self {
         Self {
             name: name.to_owned(),
             path: None,
@@ -97,6 +103,9 @@ impl Scene {
             cues: Vec::new(),
             playing: Vec::new(),
             render_meshes: HashMap::new(),
+            jumps: Vec::new(),
+            replay: None,
+            recorded_from: 0,
             frame: 0,
             step_time: Duration::ZERO,
         }
@@ -104,7 +113,7 @@ impl Scene {
 
     /// Does the actions that are due, aims everything that has keyframes, and steps the world by one frame.
     pub fn step(&mut self) -> Result<(), pliant::Error> {
-        let due = (self.frame as f64 + TIME_TOLERANCE) / self.frame_rate;
+        let due = self.due(self.frame);
         while let Some((_, cue)) = self.cues.pop_if(|cue| cue.0 <= due) {
             self.perform(cue)?;
         }
@@ -130,10 +139,19 @@ impl Scene {
         }
         self.animate(end)?;
         let started = HAS_CLOCK.then(Instant::now);
-        self.world.step(self.frame_rate.recip() as f32)?;
+        match &mut self.replay {
+            Some(rerun) => _ = rerun.replay.step(&mut self.world)?,
+            None => self.world.step(self.frame_rate.recip() as f32)?,
+        }
         self.step_time = started.map_or(Duration::ZERO, |started| started.elapsed());
         self.frame += 1;
+        self.follow_replay();
         Ok(())
+    }
+
+    /// The time up to which actions are done before the step that starts at `frame`.
+    pub(crate) fn due(&self, frame: u64) -> f64 {
+        (frame as f64 + TIME_TOLERANCE) / self.frame_rate
     }
 
     /// What has gone already, alone or with its actor, needs no removing.

@@ -34,3 +34,7 @@ struct JobsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/determinism.md")]
 struct DeterminismPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/snapshots.md")]
+struct SnapshotsPage;

@@ -8,6 +8,7 @@
 use glam::Vec3;
 use pliant_geometry::Aabb;
 use pliant_simd::{Block, LANES, Lanes, Row, Rows, Simd, kernel};
+use pliant_state::{State, Value, Writer, record, require};
 
 use crate::Cpu;
 
@@ -35,6 +36,33 @@ pub struct Particles {
     positions: Vec<Row>,
     velocities: Vec<Row>,
     count: usize,
+}
+
+/// The inverse masses are copied, but not stored.
+impl State for Particles {
+    fn save(&self, out: &mut Writer) {
+        out.record(|record| {
+            for (name, rows) in [("positions", self.positions()), ("velocities", self.velocities())] {
+                record.begin(name).list(rows.iter(), |&[x, y, z, _], out| out.value(&[x, y, z]));
+            }
+        });
+    }
+
+    fn read(value: Value) -> pliant_state::Result<Self> {
+        value.record(|fields| {
+            let [positions, velocities]: [Vec<[f32; 3]>; 2] = [fields.read("positions")?, fields.read("velocities")?];
+            require(positions.len() == velocities.len(), "there must be a velocity for each position")?;
+            let mut particles = Self::new(positions.into_iter().map(|position| (position, 0.0)));
+            particles.velocities.iter_mut().zip(velocities).for_each(|(row, [x, y, z])| *row = [x, y, z, 0.0]);
+            Ok(particles)
+        })
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        self.positions.clone_from(&source.positions);
+        self.velocities.clone_from(&source.velocities);
+        self.count = source.count;
+    }
 }
 
 impl Particles {
@@ -104,6 +132,8 @@ pub struct Spans {
     /// Whether every number is finite. If not, the ranges mean nothing.
     pub finite: bool,
 }
+
+record!(Spans { positions, velocities, finite });
 
 /// One deformable's padded rows, wherever they are stored.
 #[derive(Clone, Copy, Debug)]

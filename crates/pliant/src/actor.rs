@@ -2,13 +2,17 @@
 //!
 //! Only awake actors cost time. A static or kinematic body counts as awake for the step in which it moves.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use hecs::{Component, DynamicBundle, EntityBuilder};
+use pliant_state::{record, state};
 
 use crate::character::Crowd;
 use crate::collider::{Collider, ColliderId, Colliders};
 use crate::error::Result;
+use crate::recording::Journal;
+use crate::slots::Slots;
 use crate::{ActorId, ActorKind, AttachmentId, ElementFilterId, Error, JointId};
 
 /// The component that every actor has.
@@ -24,28 +28,39 @@ pub(crate) struct Actor {
     pub can_sleep: bool,
 }
 
+state!(Actor {
+    kept: [colliders, user_data, can_sleep],
+    derived: [kind, joints, attachments, element_filters],
+    new: |_| Ok(Actor::new(ActorKind::Static)),
+});
+
+impl Actor {
+    fn new(kind: ActorKind) -> Self {
+        let (colliders, joints, attachments, element_filters) = Default::default();
+        Self { kind, colliders, joints, attachments, element_filters, user_data: 0, can_sleep: true }
+    }
+}
+
 /// The actors of a world, as a resource for jobs of your own.
 #[derive(Default)]
 pub struct Actors {
+    /// These name the entities.
+    pub(crate) keys: Slots<()>,
     pub(crate) ecs: hecs::World,
     pub(crate) colliders: Colliders,
     pub(crate) activity: Activity,
     pub(crate) crowd: Crowd,
+    /// It is here so that what jobs do to actors is recorded too.
+    pub(crate) journal: Journal,
+    /// Those whose numbers have overflowed in this run of the step.
+    pub(crate) overflowed: Vec<ActorId>,
 }
 
 impl Actors {
     /// Adds an awake actor with these components besides [`Actor`], and as yet no collider.
     pub(crate) fn spawn(&mut self, kind: ActorKind, components: impl DynamicBundle) -> ActorId {
-        let actor = Actor {
-            kind,
-            colliders: Vec::new(),
-            joints: Vec::new(),
-            attachments: Vec::new(),
-            element_filters: Vec::new(),
-            user_data: 0,
-            can_sleep: true,
-        };
-        let id = ActorId(self.ecs.spawn(EntityBuilder::new().add(actor).add_bundle(components).build()));
+        let id = ActorId::from_key(self.keys.insert(()));
+        self.ecs.spawn_at(id.0, EntityBuilder::new().add(Actor::new(kind)).add_bundle(components).build());
         self.activity.insert(id, kind.is_simulated());
         id
     }
@@ -114,6 +129,41 @@ struct State {
     awake: bool,
     /// For how many seconds it has been still.
     rested: f32,
+}
+
+/// What a file says of one actor's activity.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wakefulness {
+    serial: u64,
+    awake: bool,
+    stirred: bool,
+    rested: f32,
+}
+
+record!(Wakefulness { serial, awake, stirred, rested });
+
+state!(Activity { kept: [added], derived: [states, awake, unsorted, stirred] });
+
+impl Activity {
+    /// Gives what to store of each actor.
+    pub fn to_store(&self) -> impl Fn(ActorId) -> Wakefulness {
+        let stirred: BTreeSet<_> = self.stirred.iter().copied().collect();
+        move |id| {
+            let State { serial, awake, rested, .. } = self.states[id.index()];
+            Wakefulness { serial, awake, stirred: stirred.contains(&id), rested }
+        }
+    }
+
+    /// Takes in an actor from a file, after all with a lower index. `None` if it is younger than the world.
+    pub fn readmit(&mut self, id: ActorId, simulated: bool, stored: Wakefulness) -> Option<()> {
+        let Wakefulness { serial, awake, stirred, rested } = stored;
+        self.states.resize(id.index(), State::default());
+        self.states.push(State { serial, simulated, awake, rested });
+        self.awake.extend(awake.then_some(id));
+        self.stirred.extend((awake && stirred).then_some(id));
+        self.unsorted = true;
+        (serial < self.added && self.added < u64::MAX / 2).then_some(())
+    }
 }
 
 impl Activity {

@@ -203,6 +203,12 @@ pub enum Error {
     /// The job is one of the world's own.
     #[error("`{0}` is a built-in job, and cannot be removed")]
     BuiltInJob(String),
+    /// No recording has been begun.
+    #[error("the world is not recording")]
+    NotRecording,
+    /// A recording holds what cannot be.
+    #[error(transparent)]
+    File(#[from] crate::FileError),
     /// A job does not fit into the step.
     #[error(transparent)]
     Job(#[from] BuildError),

@@ -2,6 +2,8 @@
 
 use std::ops::Deref;
 
+use pliant_state::{choice, record};
+
 use crate::{ActorId, AttachmentId};
 
 /// What happened to a pair.
@@ -33,6 +35,9 @@ pub struct Event {
     /// The number of each body's shape; 0 for a deformable.
     pub shapes: [usize; 2],
 }
+
+choice!(EventKind { TouchFound, TouchPersists, TouchLost, TriggerEnter, TriggerExit, AttachmentBroken(attachment) });
+record!(Event { kind, actors, shapes });
 
 impl Event {
     /// The actor that `actor` met or left, if it is one of the two.

@@ -4,16 +4,36 @@
 
 use std::fmt;
 
-use slotmap::{DefaultKey, Key};
+use pliant_state::{State, Value, Writer};
 
 use crate::World;
 use crate::error::Result;
+use crate::recording::Command;
+use crate::slots::Key;
 
 /// Any actor: a rigid body, a cloth, a soft body or a character. The typed handles convert into it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId(pub(crate) hecs::Entity);
 
 impl ActorId {
+    /// A number to keep in a save file beside a [`Snapshot`](crate::Snapshot), in which the handle stays valid.
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits().get()
+    }
+
+    /// The handle that gave this number, if any can have. [`World::as_body`] and its like give the typed one.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Key::from_bits(bits).map(Self::from_key)
+    }
+
+    pub(crate) fn from_key(key: Key) -> Self {
+        Self(hecs::Entity::from_bits(key.to_bits()).expect("a key has a generation"))
+    }
+
+    pub(crate) fn key(self) -> Key {
+        Key::from_bits(self.to_bits()).expect("an entity has a generation")
+    }
+
     /// A small number that no other live actor has, for tables.
     #[inline]
     pub(crate) fn index(self) -> usize {
@@ -27,12 +47,41 @@ impl fmt::Debug for ActorId {
     }
 }
 
+/// Stores a handle as what it wraps.
+macro_rules! stored_handle {
+    ($name:ident) => {
+        impl pliant_state::State for $name {
+            fn save(&self, out: &mut pliant_state::Writer) {
+                out.value(&self.0);
+            }
+
+            fn read(value: pliant_state::Value) -> pliant_state::Result<Self> {
+                value.read().map(Self)
+            }
+        }
+    };
+}
+
+pub(crate) use stored_handle;
+
+impl State for ActorId {
+    fn save(&self, out: &mut Writer) {
+        out.value(&self.key());
+    }
+
+    fn read(value: Value) -> pliant_state::Result<Self> {
+        value.read().map(Self::from_key)
+    }
+}
+
 /// Declares the handle of one type of actor.
 macro_rules! actor_handle {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub(crate) $crate::ActorId);
+
+        stored_handle!($name);
 
         impl From<$name> for $crate::ActorId {
             fn from(id: $name) -> Self {
@@ -65,16 +114,30 @@ actor_handle!(
     CharacterId
 );
 
-/// Declares the handle of something that is kept in a slot map.
+/// Declares the handle of something that is no actor.
 macro_rules! slot_handle {
     ($(#[$doc:meta])* $name:ident, $word:literal) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub(crate) DefaultKey);
+        pub struct $name(pub(crate) Key);
+
+        stored_handle!($name);
+
+        impl $name {
+            /// A number to keep in a save file beside a [`Snapshot`](crate::Snapshot), in which the handle stays valid.
+            pub fn to_bits(self) -> u64 {
+                self.0.to_bits()
+            }
+
+            /// The handle that gave this number, if any can have.
+            pub fn from_bits(bits: u64) -> Option<Self> {
+                Key::from_bits(bits).map(Self)
+            }
+        }
 
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{} {:?}", $word, self.0.data())
+                write!(f, "{} {:?}", $word, self.0)
             }
         }
     };
@@ -128,6 +191,7 @@ pub trait Removable {
 
 impl<T: Into<ActorId>> Removable for T {
     fn remove_from(self, world: &mut World) -> Result<()> {
-        world.remove_actor(self.into())
+        let actor = self.into();
+        world.as_one_command(|| Command::RemoveActor(actor), |world| world.remove_actor(actor))
     }
 }

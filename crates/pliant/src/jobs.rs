@@ -5,6 +5,7 @@ use std::any::{Any, TypeId, type_name};
 use pliant_schedule::{Graph, LendError, Resource};
 
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Actors, Error, Events, Executor, Frame, Job, Timing, World, step};
 
 pub(crate) struct Schedule {
@@ -33,18 +34,31 @@ impl World {
     pub fn step(&mut self, dt: f32) -> Result<()> {
         let frames = Frame::split(dt)?;
         self.review();
-        let Self { settings, materials, actors, pairs, joints, attachments, islands, events, schedule, .. } = self;
-        for mut frame in frames {
-            let own: [&mut Resource; _] =
-                [&mut frame, settings, materials, actors, pairs, joints, attachments, islands, events];
-            let resources = own.into_iter().chain(schedule.resources.iter_mut().map(|resource| &mut **resource));
-            schedule.graph.run_from(&schedule.executor, resources).map_err(|error| match error {
-                LendError::Missing { job, resource } => Error::MissingResource { job, resource },
-                other => unreachable!("resources are one to a type: {other}"),
-            })?;
-        }
-        self.watch_solves(dt);
+        frames.into_iter().try_for_each(|frame| self.run(frame))?;
+        self.end_frame(dt);
         Ok(())
+    }
+
+    /// Runs the step's jobs once.
+    pub(crate) fn run(&mut self, mut frame: Frame) -> Result<()> {
+        let Self { settings, materials, actors, pairs, joints, attachments, islands, events, schedule, .. } = self;
+        let own: [&mut Resource; _] =
+            [&mut frame, settings, materials, actors, pairs, joints, attachments, islands, events];
+        let resources = own.into_iter().chain(schedule.resources.iter_mut().map(|resource| &mut **resource));
+        schedule.graph.run_from(&schedule.executor, resources).map_err(|error| match error {
+            LendError::Missing { job, resource } => Error::MissingResource { job, resource },
+            other => unreachable!("resources are one to a type: {other}"),
+        })?;
+        self.freeze_overflowed();
+        Ok(())
+    }
+
+    pub(crate) fn end_frame(&mut self, dt: f32) {
+        self.watch_solves(dt);
+        if self.is_recording() {
+            let hash = self.hash();
+            self.actors.journal.note(|| Command::EndFrame(dt, hash));
+        }
     }
 
     /// Steps on up to this many threads, the caller's included. This changes the speed, and no bit of any result.

@@ -1,8 +1,10 @@
 //! What holds for a whole world, and for one run of its step.
 
 use glam::Vec3;
+use pliant_state::{FileError, record, require, state};
 
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Simd, World, check};
 
 /// The most substeps that a frame may be given.
@@ -28,6 +30,16 @@ pub(crate) struct Settings {
     pub simd: Simd,
 }
 
+state!(Settings {
+    kept: [gravity, wind, air_density, substeps, sleep],
+    cache: [simd],
+    check: |own| {
+        require(own.substeps.is_none_or(|count| (1..=MAX_SUBSTEPS).contains(&count)), "the substeps are out of range")?;
+        require((0.0..=MAX_AIR_DENSITY).contains(&own.air_density), "the air density is out of range")?;
+        check::speed("gravity", own.gravity).and(check::speed("wind", own.wind)).map(drop).map_err(FileError::invalid)
+    },
+});
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -52,6 +64,8 @@ pub struct Frame {
     runs: u32,
 }
 
+record!(Frame { dt, run, runs });
+
 impl Frame {
     /// The runs that make up a frame of `dt` seconds.
     pub(crate) fn split(dt: f32) -> Result<impl Iterator<Item = Self>> {
@@ -59,6 +73,11 @@ impl Frame {
         check::that("frame time", dt, dt >= MIN_FRAME, "at least a nanosecond")?;
         let runs = whole_count(dt / LONGEST_RUN);
         Ok((0..runs).map(move |run| Self { dt: dt / runs as f32, run, runs }))
+    }
+
+    /// Whether [`split`](Self::split) can have made it.
+    pub(crate) fn is_valid(&self) -> bool {
+        (MIN_FRAME..=2.0 * LONGEST_RUN).contains(&self.dt) && self.run < self.runs
     }
 
     /// Its length in seconds.
@@ -111,6 +130,8 @@ impl World {
     ///
     /// If it is not finite, or over 1e6.
     pub fn set_gravity(&mut self, gravity: impl Into<[f32; 3]>) -> Result<()> {
+        let gravity = gravity.into();
+        self.actors.journal.note(|| Command::SetGravity(gravity));
         let gravity = check::speed("gravity", gravity)?;
         if std::mem::replace(&mut self.settings.gravity, gravity) != gravity {
             self.actors.wake_all();
@@ -129,6 +150,8 @@ impl World {
     ///
     /// If it is not finite, or over 1e6.
     pub fn set_wind(&mut self, wind: impl Into<[f32; 3]>) -> Result<()> {
+        let wind = wind.into();
+        self.actors.journal.note(|| Command::SetWind(wind));
         let wind = check::speed("wind", wind)?;
         if std::mem::replace(&mut self.settings.wind, wind) != wind {
             self.actors.wake_cloths();
@@ -147,6 +170,7 @@ impl World {
     ///
     /// Unless it is from 0 to 1e5.
     pub fn set_air_density(&mut self, density: f32) -> Result<()> {
+        self.actors.journal.note(|| Command::SetAirDensity(density));
         check::within("air density", check::not_negative("air density", density)?, MAX_AIR_DENSITY)?;
         if std::mem::replace(&mut self.settings.air_density, density) != density {
             self.actors.wake_cloths();
@@ -166,6 +190,7 @@ impl World {
     /// If the count is 0, or over 100,000.
     pub fn set_substeps(&mut self, substeps: impl Into<Option<u32>>) -> Result<()> {
         let substeps = substeps.into();
+        self.actors.journal.note(|| Command::SetSubsteps(substeps));
         if let Some(count) = substeps {
             check::that("number of substeps", 0.0, count > 0, "at least 1")?;
             check::within("number of substeps", count, MAX_SUBSTEPS)?;
@@ -181,6 +206,7 @@ impl World {
 
     /// Allows or forbids sleep. Forbidding it wakes everything.
     pub fn set_allows_sleep(&mut self, allow: bool) {
+        self.actors.journal.note(|| Command::SetAllowsSleep(allow));
         if std::mem::replace(&mut self.settings.sleep, allow) && !allow {
             self.actors.wake_all();
         }

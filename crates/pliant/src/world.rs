@@ -11,6 +11,7 @@ use crate::jobs::Schedule;
 use crate::joint::Joints;
 use crate::material::Materials;
 use crate::pair::Pairs;
+use crate::recording::Command;
 use crate::settings::Settings;
 use crate::warning::Watch;
 use crate::{ActorId, ActorKind, Addable, Event, Events, FilterData, MaterialId, Removable};
@@ -92,7 +93,9 @@ impl World {
 
     /// Keeps a number of yours with an actor, such as its entity in your game.
     pub fn set_user_data(&mut self, actor: impl Into<ActorId>, data: u64) -> Result<()> {
-        self.actors.get_mut::<Actor>(actor.into())?.user_data = data;
+        let actor = actor.into();
+        self.actors.journal.note(|| Command::SetUserData(actor, data));
+        self.actors.get_mut::<Actor>(actor)?.user_data = data;
         Ok(())
     }
 
@@ -105,6 +108,7 @@ impl World {
     /// Wakes an actor, and with the next step all that it touches or is tied to.
     pub fn wake(&mut self, actor: impl Into<ActorId>) -> Result<()> {
         let actor = actor.into();
+        self.actors.journal.note(|| Command::Wake(actor));
         self.actors.get::<Actor>(actor)?;
         self.actors.activity.wake(actor);
         Ok(())
@@ -113,6 +117,7 @@ impl World {
     /// Allows an actor to fall asleep, as it may at first, or keeps it and its island awake.
     pub fn set_can_sleep(&mut self, actor: impl Into<ActorId>, can_sleep: bool) -> Result<()> {
         let actor = actor.into();
+        self.actors.journal.note(|| Command::SetCanSleep(actor, can_sleep));
         self.actors.get_mut::<Actor>(actor)?.can_sleep = can_sleep;
         if !can_sleep {
             self.actors.activity.disturb(actor);
@@ -122,15 +127,18 @@ impl World {
 
     /// Gives a deformable, or every shape of a body, a material; `None` is the default one.
     pub fn set_material(&mut self, actor: impl Into<ActorId>, material: impl Into<Option<MaterialId>>) -> Result<()> {
-        let material = self.materials.check(material.into())?;
-        self.change_colliders(actor.into(), |collider| collider.material = material)
+        let (actor, material) = (actor.into(), material.into());
+        self.actors.journal.note(|| Command::SetMaterial(actor, material));
+        let material = self.materials.check(material)?;
+        self.change_colliders(actor, |collider| collider.material = material)
     }
 
     /// Gives a deformable, or every shape of a body, filter data. If they differ, pairs that were not killed are judged
     /// again.
     pub fn set_filter(&mut self, actor: impl Into<ActorId>, data: impl Into<FilterData>) -> Result<()> {
-        let data = data.into();
-        self.change_colliders(actor.into(), |collider| collider.filter.data = data)
+        let (actor, data) = (actor.into(), data.into());
+        self.actors.journal.note(|| Command::SetFilter(actor, data));
+        self.change_colliders(actor, |collider| collider.filter.data = data)
     }
 
     pub(crate) fn colliders_of(&self, actor: ActorId) -> Result<Vec<ColliderId>> {
@@ -167,6 +175,7 @@ impl World {
         attachments.into_iter().try_for_each(|attachment| self.remove(attachment))?;
         self.element_filters_of(id)?.into_iter().try_for_each(|filter| self.remove(filter))?;
         self.actors.activity.remove(id);
+        self.actors.keys.remove(id.key());
         self.actors.ecs.despawn(id.0).map_err(|_| crate::Error::StaleActor(id))
     }
 }

@@ -1,4 +1,4 @@
-//! `pliant run` and `pliant demo`
+//! The loop of `pliant run`, `demo` and `replay`.
 
 mod audience;
 mod outputs;
@@ -13,34 +13,49 @@ use pliant_view::Debugger;
 
 use crate::args::RunOptions;
 use crate::failure::{Failure, Outcome};
+use crate::saved::read_snapshot;
 use crate::terminal::{complain, count, print, rounded};
 use audience::Audience;
 use outputs::{Kind, Outputs};
 
 /// `load` is called once the options are known to be good, because cooking a large scene takes a while.
-pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outcome {
-    if let Some(path) = &options.resume {
-        return Err(Failure::bad_file(path, "this version does not support snapshots, so it cannot resume"));
-    }
+/// With `must_match`, a replay fails at the first frame that differs.
+pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions, must_match: bool) -> Outcome {
     let kinds = options.out.iter().map(|path| Kind::of(path)).collect::<Outcome<Vec<_>>>()?;
+    let snapshot = options.resume.as_deref().map(|path| Ok::<_, Failure>((path, read_snapshot(path)?))).transpose()?;
     let mut scene = load()?;
+    if let Some((path, snapshot)) = snapshot {
+        scene.resume(&snapshot).map_err(|error| Failure::bad_file(path, error))?;
+    }
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     scene.world_mut().set_threads(options.threads.map_or_else(cores, |threads| threads as usize));
-    let last = options.frames.unwrap_or(scene.frames());
+    let (first, last) = (scene.frame(), options.frames.unwrap_or(scene.frames()));
+    if last < first {
+        return Err(Failure::input(format!("the run starts at frame {first}, after {last}; give a later --frames")));
+    }
     if options.live.is_some() || kinds.contains(&Kind::Page) {
         Debugger::prepare(scene.world_mut());
+    }
+    if kinds.contains(&Kind::Recording) {
+        scene.start_recording();
     }
 
     let interrupted = catch_interrupts();
     let mut outputs = Outputs::open(&scene, &kinds, options, last)?;
     let mut audience = options.live.map(|port| Audience::gather(&scene, port, options, &interrupted)).transpose()?;
-    let progress = progress_bar(last);
+    let progress = progress_bar(last).with_position(first);
     let mut stepping = Duration::ZERO;
     while scene.frame() < last {
         if interrupted.load(Ordering::Relaxed) {
             return Err(Failure::interrupted(scene.frame()));
         }
         scene.step().map_err(|error| Failure::running(format!("frame {}: {error}", scene.frame() + 1)))?;
+        if let Some(frame) = scene.first_difference().filter(|_| must_match) {
+            let advice = "add --keep-going to see what follows";
+            return Err(Failure::running(format!(
+                "frame {frame} is the first that differs from the recording; {advice}"
+            )));
+        }
         stepping += scene.step_time();
         outputs.observe(&scene, scene.frame().is_multiple_of(options.every) || scene.frame() == last)?;
         audience.iter_mut().for_each(|audience| audience.show(&scene));
@@ -58,8 +73,12 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions) -> Outco
         !interrupted.load(Ordering::Relaxed)
     })?;
     drop(progress);
-    print(summary(&scene, stepping))?;
-    if written.is_empty() && options.live.is_none() {
+    print(summary(&scene, scene.frame() - first, stepping))?;
+    if let Some(frame) = scene.first_difference() {
+        complain("warning", format!("frame {frame} is the first that differs from the recording"));
+    } else if must_match {
+        print("every frame matches the recording")?;
+    } else if written.is_empty() && options.live.is_none() {
         print("nothing was written; add `--out FILE.html` to watch the run")?;
     }
     written.iter().try_for_each(print)
@@ -84,13 +103,14 @@ fn progress_bar(frames: u64) -> ProgressBar {
     ProgressBar::new(frames).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
 
-fn summary(scene: &Scene, stepping: Duration) -> String {
-    let (frames, actors) = (count(scene.frame(), "frame"), count(scene.actors().len(), "actor"));
-    let simulated = format!("{}: {frames} ({} s) of {actors}", scene.name(), rounded(scene.time()));
+fn summary(scene: &Scene, steps: u64, stepping: Duration) -> String {
+    let (frames, actors) = (count(steps, "frame"), count(scene.actors().len(), "actor"));
+    let seconds = steps as f64 / scene.frame_rate();
+    let simulated = format!("{}: {frames} ({} s) of {actors}", scene.name(), rounded(seconds));
     if stepping.is_zero() {
         return simulated;
     }
-    let milliseconds = 1e3 * stepping.as_secs_f64() / scene.frame() as f64;
-    let (threads, pace) = (count(scene.world().threads(), "thread"), scene.time() / stepping.as_secs_f64());
+    let milliseconds = 1e3 * stepping.as_secs_f64() / steps as f64;
+    let (threads, pace) = (count(scene.world().threads(), "thread"), seconds / stepping.as_secs_f64());
     format!("{simulated}; {milliseconds:.3} ms a step on {threads}, {pace:.1} times real time")
 }

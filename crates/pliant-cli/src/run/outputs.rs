@@ -22,25 +22,33 @@ pub enum Kind {
     Picture,
     Film,
     Animation,
+    Snapshot,
+    Recording,
 }
 
 impl Kind {
     pub fn of(path: &Path) -> Outcome<Self> {
-        let refuse =
-            |cause: &str| Err(Failure::bad_file(path, format!("{cause}; write .jsonl, .html, .png, .gif or .glb")));
         match extension(path).as_str() {
             "jsonl" => Ok(Self::Trace),
             "html" | "htm" => Ok(Self::Page),
             "png" => Ok(Self::Picture),
             "gif" => Ok(Self::Film),
             "glb" => Ok(Self::Animation),
-            other @ ("snapshot" | "recording") => refuse(&format!("this version does not support .{other} output")),
-            _ => refuse("the extension does not say what to write"),
+            "snapshot" => Ok(Self::Snapshot),
+            "recording" => Ok(Self::Recording),
+            _ => Err(Failure::bad_file(
+                path,
+                "the extension does not say what to write; use .jsonl, .html, .png, .gif, .glb, .snapshot or .recording",
+            )),
         }
     }
 }
 
-pub struct Outputs<'a>(Vec<Output<'a>>);
+pub struct Outputs<'a> {
+    files: Vec<Output<'a>>,
+    /// How many there were at the start. A replay can add more, for which a film has no place.
+    actors: usize,
+}
 
 struct Output<'a> {
     path: &'a Path,
@@ -51,27 +59,33 @@ struct Output<'a> {
 enum Content {
     Trace(Trace),
     Page(Box<Debugger>),
-    Picture(Picture, Stage),
+    Picture(Picture),
     Film(Box<Film>),
     Animation(Animation),
+    Snapshot,
+    Recording,
 }
 
 impl Content {
     /// It fails if a run up to the frame `last` would not fit.
     fn new(kind: Kind, scene: &Scene, options: &RunOptions, last: u64) -> Result<Self, pliant_view::Error> {
-        let (viewpoint, frames) = (options.view.unwrap_or_default(), 1 + last.div_ceil(options.every));
+        let (viewpoint, steps) = (options.view.unwrap_or_default(), last - scene.frame());
+        let frames = 1 + last.div_ceil(options.every) - scene.frame() / options.every;
         Ok(match kind {
             Kind::Trace => Self::Trace(Trace::new()),
-            Kind::Picture => Self::Picture(options.size.unwrap_or_default().viewpoint(viewpoint), Stage::of(scene)),
+            Kind::Picture => Self::Picture(options.size.unwrap_or_default().viewpoint(viewpoint)),
+            Kind::Snapshot => Self::Snapshot,
+            Kind::Recording => Self::Recording,
             Kind::Page => {
-                let page = Debugger::new(Cast::of(scene), scene.world())?.viewpoint(viewpoint);
+                let page = Debugger::starting_at(Cast::of(scene), scene.world(), scene.frame(), scene.time())?;
+                let page = page.viewpoint(viewpoint);
                 page.check_room(frames)?;
                 Self::Page(page.into())
             }
             Kind::Film => {
                 let picture = options.size.unwrap_or(Picture::new(FILM_SIZE[0], FILM_SIZE[1])?).viewpoint(viewpoint);
                 let film = Film::new(&Stage::of(scene), &Frame::of(scene), picture)?;
-                film.check_room(frames, last as f64 / scene.frame_rate())?;
+                film.check_room(frames, steps as f64 / scene.frame_rate())?;
                 Self::Film(film.into())
             }
             Kind::Animation => {
@@ -92,7 +106,8 @@ impl<'a> Outputs<'a> {
             let content = content.map_err(|error| Failure::bad_file(path, format!("{error} with --every")))?;
             Ok(Output { path, file, content })
         };
-        let mut outputs = Self(options.out.iter().zip(kinds).map(open).collect::<Outcome<_>>()?);
+        let files = options.out.iter().zip(kinds).map(open).collect::<Outcome<_>>()?;
+        let mut outputs = Self { files, actors: scene.actors().len() };
         outputs.each(|Output { file, content, .. }| match content {
             Content::Trace(trace) => trace.write_line(scene, file),
             _ => Ok(()),
@@ -102,7 +117,12 @@ impl<'a> Outputs<'a> {
 
     /// Call it after every step. `keep` says that the frame is one to write.
     pub fn observe(&mut self, scene: &Scene, keep: bool) -> Outcome {
-        let frame = LazyCell::new(|| Frame::of(scene));
+        let actors = self.actors;
+        let frame = LazyCell::new(|| {
+            let mut frame = Frame::of(scene);
+            frame.placements.truncate(actors);
+            frame
+        });
         self.each(|Output { file, content, .. }| match content {
             Content::Trace(trace) => {
                 trace.note_step(scene);
@@ -124,8 +144,10 @@ impl<'a> Outputs<'a> {
             match content {
                 Content::Trace(_) => {}
                 Content::Page(page) => file.write_all(page.html().as_bytes())?,
-                Content::Picture(picture, stage) => {
-                    file.write_all(&picture.png(stage, &Frame::of(scene)).map_err(io::Error::other)?)?;
+                Content::Snapshot => file.write_all(&scene.snapshot().to_bytes())?,
+                Content::Recording => file.write_all(&scene.recording().map_err(io::Error::other)?.to_bytes())?,
+                Content::Picture(picture) => {
+                    file.write_all(&picture.png(&Stage::of(scene), &Frame::of(scene)).map_err(io::Error::other)?)?;
                 }
                 Content::Film(film) => film.write(&mut *file, |drawn, frames| {
                     is_stopped = !go_on(drawn, frames);
@@ -141,10 +163,10 @@ impl<'a> Outputs<'a> {
                 file.commit().and_then(|()| path.metadata()).map_err(|error| Failure::writing(path, error))?;
             Ok(format!("wrote {} ({})", path.display(), DecimalBytes(metadata.len())))
         };
-        self.0.into_iter().map(commit).collect()
+        self.files.into_iter().map(commit).collect()
     }
 
     fn each(&mut self, mut write: impl FnMut(&mut Output) -> io::Result<()>) -> Outcome {
-        self.0.iter_mut().try_for_each(|output| write(output).map_err(|error| Failure::writing(output.path, error)))
+        self.files.iter_mut().try_for_each(|output| write(output).map_err(|error| Failure::writing(output.path, error)))
     }
 }

@@ -3,6 +3,7 @@
 mod files;
 mod readme;
 mod run;
+mod saved;
 mod scenes;
 
 use std::path::PathBuf;

@@ -27,7 +27,20 @@ impl Extent {
             return shape.bounds().into();
         }
         let normal = math::rotate_f64(shape.pose.rotation, DVec3::Y);
-        Self(Region::HalfSpace { normal, offset: normal.dot(shape.pose.translation) })
+        Self::half_space(normal, normal.dot(shape.pose.translation))
+    }
+
+    /// The points `p` with `normal · p <= offset`.
+    pub fn half_space(normal: DVec3, offset: f64) -> Self {
+        Self(Region::HalfSpace { normal, offset })
+    }
+
+    /// Its box, or else the normal and the offset of its half space.
+    pub fn parts(self) -> Result<WorldAabb, (DVec3, f64)> {
+        match self.0 {
+            Region::Box(bounds) => Ok(bounds),
+            Region::HalfSpace { normal, offset } => Err((normal, offset)),
+        }
     }
 
     /// The extent grown by `margin` metres all round.

@@ -89,12 +89,27 @@ impl BroadPhase {
     /// Adds a proxy that carries the caller's `user` value. Queries see it at once, and pairs at the next update.
     pub fn insert(&mut self, extent: Extent, mobility: Mobility, user: u64) -> ProxyId {
         let fat = extent.finite_box().map_or(extent, |bounds| fatten(&bounds).into());
+        self.insert_exactly(fat, mobility, user)
+    }
+
+    /// Adds a proxy again with the [`room`](Self::room) that it had, as when a saved world is loaded.
+    pub fn insert_exactly(&mut self, fat: Extent, mobility: Mobility, user: u64) -> ProxyId {
         let proxy = Proxy { fat, user, leaf: NONE, mobility, changed: false, removed: false };
         let id = ProxyId(store(&mut self.proxies, &mut self.free, proxy));
         self.links.cover(self.proxies.len());
         self.marks.resize(self.proxies.len(), 0);
         self.attach(id);
         id
+    }
+
+    /// Makes two proxies partners again, without telling of it in [`begun`](Self::begun). They must not be already.
+    pub fn join(&mut self, a: ProxyId, b: ProxyId) {
+        self.links.join([a.0, b.0]);
+    }
+
+    /// All that a proxy covers, which is more than its thing does.
+    pub fn room(&self, id: ProxyId) -> Extent {
+        self.proxies[id.index()].fat
     }
 
     /// Says where the thing is now. It costs a few comparisons unless the thing has left its proxy.

@@ -90,6 +90,16 @@ impl TriangleMesh {
         &self.triangles
     }
 
+    /// Its triangles in the places that they had in the input, with empty ones for those that were dropped.
+    #[doc(hidden)]
+    pub fn numbered_triangles(&self) -> Vec<[u32; 3]> {
+        let mut triangles = vec![[0; 3]; self.source_triangles.iter().max().map_or(0, |&last| last as usize + 1)];
+        for (&source, &corners) in self.source_triangles.iter().zip(&self.triangles) {
+            triangles[source as usize] = corners;
+        }
+        triangles
+    }
+
     /// The corners of one triangle.
     #[inline]
     pub fn triangle(&self, triangle: u32) -> Triangle {

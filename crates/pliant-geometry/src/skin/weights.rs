@@ -28,6 +28,14 @@ impl Weights {
         Self(std::array::from_fn(|k| sums.get(k).map_or((0, 0.0), |&(bone, weight)| (bone, (weight / total) as f32))))
     }
 
+    /// From what [`iter`](Self::iter) gave, to the bit. `None` if it cannot have given that.
+    #[doc(hidden)]
+    pub fn exactly(pairs: &[(u32, f32)]) -> Option<Self> {
+        let mut weights = Self::NONE;
+        weights.0.get_mut(..pairs.len())?.copy_from_slice(pairs);
+        pairs.iter().all(|&(_, weight)| weight > 0.0 && weight <= 1.0).then_some(weights)
+    }
+
     /// One bone alone.
     pub fn bone(bone: u32) -> Self {
         let mut weights = Self::NONE;

@@ -2,6 +2,7 @@
 
 use pliant_fabric::{Constraint, Fabric, PhaseKind};
 use pliant_simd::Lanes;
+use pliant_state::record;
 
 /// The stiffness of each kind of constraint, in N/m per constraint. Infinity is inextensible, and 0 is off.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +17,8 @@ pub struct Stiffness {
     /// Pairs that skip one particle.
     pub bend: f32,
 }
+
+record!(Stiffness { vertical, horizontal, shear, bend });
 
 impl Stiffness {
     /// A plain cotton weave: threads that do not stretch, but give on the bias and fold easily.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use pliant_simd::Row;
+use pliant_state::state;
 
 use super::harness::Harness;
 use super::layout::ClothLayout;
@@ -43,6 +44,13 @@ pub struct ClothSolver {
     corrections: Vec<Row>,
     anchors: Vec<Row>,
 }
+
+state!(ClothSolver {
+    kept: [stiffness, tethers],
+    memory: [governor, h, corrections],
+    derived: [usual_inverse_mass, heaviest],
+    cache: [layout, harness, anchors],
+});
 
 impl ClothSolver {
     /// Cotton, with its tethers on.

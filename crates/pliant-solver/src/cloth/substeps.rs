@@ -5,6 +5,8 @@
 //! edges have stretched after each frame, and a [`Governor`] raises the rate at once when they are too long, and lowers
 //! it slowly when they are not.
 
+use pliant_state::record;
+
 use super::gauge::Reading;
 use super::link::Stiffness;
 
@@ -66,6 +68,8 @@ pub(super) struct Governor {
     /// For how many seconds the greatest rate has not been enough.
     strained: f32,
 }
+
+record!(Governor { rate, agitation, excused, strained });
 
 impl Governor {
     pub fn new() -> Self {

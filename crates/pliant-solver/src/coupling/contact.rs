@@ -15,6 +15,7 @@
 
 use glam::Vec3;
 use pliant_geometry::math;
+use pliant_state::{record, state};
 
 use super::{Anchor, Sides};
 
@@ -102,6 +103,23 @@ pub struct ContactRow {
     /// How many substeps before this one it has pushed in without a break.
     age: u8,
 }
+
+record!(ContactRow {
+    key,
+    anchors,
+    normal,
+    push,
+    friction,
+    target,
+    bounce,
+    offset,
+    give,
+    softness,
+    mass,
+    sliding_mass,
+    meeting,
+    age
+});
 
 impl ContactRow {
     /// The index of the meeting that it was made from, in the last [`prepare`](ContactRows::prepare).
@@ -209,7 +227,16 @@ pub struct ContactRows {
     h: f32,
 }
 
+state!(ContactRows { memory: [rows, h], cache: [prepared, index], new: |_| Ok(ContactRows::default()) });
+
 impl ContactRows {
+    /// Whether they name no particle beyond each side's count, as they must not after they are read from a file.
+    pub fn suit(&self, counts: [usize; 2]) -> bool {
+        let mut anchors = self.rows.iter().flat_map(|row| row.anchors.iter().zip(counts));
+        anchors.all(|(anchor, count)| anchor.particles().all(|(particle, _)| (particle as usize) < count))
+            && self.rows.iter().all(|row| row.age <= SETTLED_SUBSTEPS)
+    }
+
     /// The rows.
     pub fn rows(&self) -> &[ContactRow] {
         &self.rows

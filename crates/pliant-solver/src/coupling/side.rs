@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec3, Vec4};
 use pliant_simd::Row;
+use pliant_state::{require, state};
 
 use crate::ParticlesMut;
 use crate::elastic::Response;
@@ -46,6 +47,12 @@ pub struct Anchor {
     count: u32,
     arm: Vec3,
 }
+
+state!(Anchor {
+    kept: [particles, weights, count, arm],
+    new: |_| Ok(Anchor::default()),
+    check: |anchor| require(anchor.count <= 4, "an anchor has at most four particles"),
+});
 
 impl Anchor {
     /// The weighted sum of some particles. Those without weight are left out, and so are all after the fourth.

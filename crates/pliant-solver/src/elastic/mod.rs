@@ -28,6 +28,7 @@ use global::{Dents, Global};
 use inertia::Inertia;
 use local::Local;
 use pace::Pace;
+use pliant_state::{require, state};
 
 use crate::{Cpu, Particles, ParticlesMut, ParticlesRef, Row};
 
@@ -54,6 +55,13 @@ pub struct Elastic {
     h: f32,
     stiff: bool,
 }
+
+// Its elements are its owner's to store.
+state!(Elastic {
+    memory: [pace, dents, was_stiff],
+    cache: [elements, inertia, previous, local, global, h, stiff],
+    check: |elastic| require(elastic.dents.suits(elastic.previous.len()), "the dents are those of another mesh"),
+});
 
 impl Elastic {
     /// Steps a [`Volume`](crate::volume::Volume) or a [`Shell`](crate::shell::Shell).

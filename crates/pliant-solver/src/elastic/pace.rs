@@ -1,6 +1,7 @@
 //! Chooses the integrator and the substep count, from the state alone.
 
 use pliant_geometry::math::{max, min};
+use pliant_state::{require, state};
 
 use super::local::{self, headroom};
 use super::{Model, Outcome, field};
@@ -49,6 +50,11 @@ pub(super) struct Pace {
     converged: bool,
     h: f32,
 }
+
+state!(Pace {
+    memory: [stiffening, effort, calm, folding, converged, h],
+    check: |pace| require(pace.effort <= DOUBLINGS_FOR_EFFORT, "the effort is out of range"),
+});
 
 impl Default for Pace {
     fn default() -> Self {

@@ -12,13 +12,14 @@ use glam::{Quat, Vec3};
 use pliant_geometry::{Aabb, Isometry, Shape, math};
 use pliant_material::CombinedMaterial;
 use pliant_simd::{LANES, Row};
+use pliant_state::state;
 
 use self::contact::{Placed, Tally};
 pub use self::exempt::Exempt;
 pub use self::form::Form;
 use self::primitive::Primitive;
 use crate::particles::PARTICLES_PER_TASK;
-use crate::{Cpu, ParticlesMut};
+use crate::{Cpu, Particles, ParticlesMut};
 
 /// The share of the last push with which a substep begins. All of it would ring, as the contact is rigid.
 const WARM_START: f32 = 0.8;
@@ -118,6 +119,8 @@ pub struct Obstacles {
     h: f32,
 }
 
+state!(Obstacles { memory: [shards, h], cache: [near, placed] });
+
 /// One task's share of the particles.
 #[derive(Clone, Debug, Default)]
 struct Shard {
@@ -126,6 +129,8 @@ struct Shard {
     held_before: Vec<(usize, [Row; LANES])>,
     tallies: Vec<Tally>,
 }
+
+state!(Shard { memory: [held], cache: [held_before, tallies], new: |_| Ok(Shard::default()) });
 
 impl Obstacles {
     /// Gives particles the push that they needed in the last substep, so that the interior solve sees its support.
@@ -196,6 +201,14 @@ impl Obstacles {
         let pushes =
             blocks.flat_map(|(first, pushes)| (first as u32..).zip(pushes.iter().map(|push| Vec3::from_slice(push))));
         pushes.filter(|(_, push)| *push != Vec3::ZERO)
+    }
+
+    /// Whether all that it remembers is about the first `particles`, as it must be after it is read from a file.
+    pub fn suits(&self, particles: usize) -> bool {
+        self.shards.iter().enumerate().all(|(number, shard)| {
+            let rows = Particles::padded(particles).saturating_sub(number * PARTICLES_PER_TASK).min(PARTICLES_PER_TASK);
+            shard.held.iter().all(|&(block, _)| block < rows / LANES)
+        }) && self.pushes().all(|(particle, _)| (particle as usize) < particles)
     }
 
     /// Forgets how the particles were held, as when they are put somewhere else.

@@ -1,6 +1,7 @@
 //! From deformation `F` to first Piola-Kirchhoff stress `P`.
 
 use pliant_simd::{Lanes, Mask, Mat3};
+use pliant_state::choice;
 
 use super::Solid;
 use crate::elastic::Purpose;
@@ -30,6 +31,8 @@ pub enum Law {
     /// `P = μ (F - F⁻ᵀ) + λ (J - 1) J F⁻ᵀ`.
     NeoHookean,
 }
+
+choice!(Law { Corotational, NeoHookean });
 
 /// Lamé's `λ` and `μ`, in the modulus's unit.
 pub(super) fn lame(youngs_modulus: f32, poisson_ratio: f32) -> [f64; 2] {

@@ -14,6 +14,7 @@ use glam::{DMat3, Vec3};
 pub use law::Law;
 use law::Stress;
 pub use mesh::VolumeLayout;
+use pliant_state::record;
 
 use crate::elastic::scatter::Scatter;
 use crate::elastic::stiffness::Stiffness;
@@ -34,6 +35,8 @@ pub struct Solid {
     /// In seconds; zero or more. A vibration of `ω` rad/s gets the damping ratio `ω / 2` times this.
     pub elastic_damping: f32,
 }
+
+record!(Solid { law, density, youngs_modulus, poisson_ratio, elastic_damping });
 
 /// Tetrahedra of one material. Clones share the mesh.
 #[derive(Clone, Debug)]

@@ -16,6 +16,7 @@ use std::ops::Range;
 use glam::Vec3;
 use pliant_geometry::{JointMatrix, Weights};
 use pliant_simd::{Block, LANES};
+use pliant_state::{State, Value, Writer};
 
 pub use self::drift::Drift;
 
@@ -37,6 +38,26 @@ pub struct Tie {
 /// Particles' positions and normals in the bind pose.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BindShape(Vec<[[Block; 3]; 2]>);
+
+/// It is stored as positions and normals, padding included.
+impl State for BindShape {
+    fn save(&self, out: &mut Writer) {
+        out.list(0..self.0.len() * LANES, |particle, out| {
+            out.value(&self.0[particle / LANES].map(|vector| vector.map(|axis| axis[particle % LANES])));
+        });
+    }
+
+    fn read(value: Value) -> pliant_state::Result<Self> {
+        let (positions, normals): (Vec<Vec3>, Vec<Vec3>) = value.read::<Vec<(Vec3, Vec3)>>()?.into_iter().unzip();
+        let mut shape = Self::default();
+        shape.fill(&positions, &normals);
+        Ok(shape)
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 /// The bones and limits of every particle of a garment. Any number of wearers share one.
 #[derive(Debug, PartialEq)]
@@ -81,11 +102,6 @@ impl BindShape {
         let columns = |vectors: &[Vec3]| [0, 1, 2].map(|axis| block(vectors, |vector| vector[axis]));
         self.0.clear();
         self.0.extend(positions.chunks(LANES).zip(normals.chunks(LANES)).map(|(p, n)| [columns(p), columns(n)]));
-    }
-
-    /// Takes over another's content, and keeps its own memory.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
     }
 
     /// Goes a share `t` of the way to `end`.

@@ -38,13 +38,7 @@ impl Cast {
         let (mut stage, mut handles) = (Stage::new(title), Vec::new());
         for (number, id) in world.actors().into_iter().enumerate() {
             let name = name(id).unwrap_or_else(|| format!("actor {number}"));
-            let kinds = [
-                world.as_body(id).map(Handle::Body),
-                world.as_cloth(id).map(Handle::Cloth),
-                world.as_soft_body(id).map(Handle::SoftBody),
-                world.as_character(id).map(Handle::Character),
-            ];
-            if let Some(handle) = kinds.into_iter().flatten().next()
+            if let Some(handle) = Handle::of(world, id)
                 && let Ok(actor) = scene::actor(world, &name, handle)
             {
                 stage.add(actor);

@@ -65,9 +65,14 @@ impl Debugger {
 
     /// Starts a page, with the world as it is for frame 0.
     pub fn new(cast: Cast, world: &World) -> Result<Self, Error> {
-        let page = Page::empty(&cast.stage, Some(Survey::take(&cast, world)), &cast.frame(world, 0, 0.0))?;
+        Self::starting_at(cast, world, 0, 0.0)
+    }
+
+    /// Starts a page at a later frame, `time` seconds into the run.
+    pub fn starting_at(cast: Cast, world: &World, frame: u64, time: f64) -> Result<Self, Error> {
+        let page = Page::empty(&cast.stage, Some(Survey::take(&cast, world)), &cast.frame(world, frame, time))?;
         let mut debugger = Self { cast, page, lines_left: RUN_LINES };
-        debugger.add(world, 0, 0.0)?;
+        debugger.add(world, frame, time)?;
         Ok(debugger)
     }
 

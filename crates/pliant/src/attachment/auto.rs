@@ -4,10 +4,12 @@ use glam::Vec3;
 use pliant_attachment::{Geometry, Tetrahedra, auto_attach};
 use pliant_collision::signed_distance;
 use pliant_geometry::math;
+use pliant_state::record;
 
 use crate::body::Body;
 use crate::deformable::{Deformable, Interior};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{ActorId, Addable, Attachment, AttachmentError, AttachmentId, ElementFilter, Pose, Side, World};
 
 /// An attachment with the element filter that keeps collision from fighting it.
@@ -23,12 +25,15 @@ pub struct AutoAttachment {
     pub filter: ElementFilter,
 }
 
+record!(AutoAttachment { attachment, filter });
+
 impl Addable for AutoAttachment {
     type Id = AttachmentId;
 
     fn add_to(self, world: &mut World) -> Result<AttachmentId> {
+        world.actors.journal.note(|| Command::AddAutoAttachment(self.clone()));
         let mut bond = world.actors.bond(&self.attachment)?;
-        bond.filter = Some(world.add(self.filter)?);
+        bond.filter = Some(world.unrecorded(|world| world.add(self.filter))?);
         let id = world.attachments.insert(bond, &mut world.actors);
         world.watch.note(crate::Subject::Attachment(id));
         Ok(id)

@@ -2,12 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Bond, End, Strength};
 use crate::deformable::Deformable;
 use crate::error::Result;
-use crate::{AttachmentId, BodyId, BodyKind, ElementPoint, Error, Hit, Pose, Target, World, check};
+use crate::recording::Command;
+use crate::{ActorId, AttachmentId, BodyId, BodyKind, ElementPoint, Error, Hit, Pose, Target, World, check};
 
 /// The frequency at which the whole actor would bob on a grab, in rad/s. It then hangs a centimetre below the hand.
 const FREQUENCY: f32 = 5.0 * TAU;
@@ -42,14 +43,24 @@ impl World {
     ///
     /// If the actor has been removed, or is a static or kinematic body.
     pub fn grab(&mut self, hit: &Hit) -> Result<AttachmentId> {
-        let point = check::position("hit's point", hit.point)?;
-        let (target, mass) = match hit.element {
+        self.grab_at(hit.actor, hit.point, hit.element)
+    }
+
+    pub(crate) fn grab_at(
+        &mut self,
+        actor: ActorId,
+        point: DVec3,
+        element: Option<ElementPoint<4>>,
+    ) -> Result<AttachmentId> {
+        self.actors.journal.note(|| Command::Grab(actor, point, element));
+        let point = check::position("hit's point", point)?;
+        let (target, mass) = match element {
             Some(element) => {
-                let deformable = self.actors.deformable_ref(hit.actor)?;
+                let deformable = self.actors.deformable_ref(actor)?;
                 (deformable.target_at(element)?, deformable.mass)
             }
             None => {
-                let body = self.body(BodyId(hit.actor))?;
+                let body = self.body(BodyId(actor))?;
                 if body.kind() != BodyKind::Dynamic {
                     return Err(Error::WrongBodyKind { kind: body.kind(), action: "be grabbed" });
                 }
@@ -58,7 +69,7 @@ impl World {
             }
         };
         let hand = Target::World { points: vec![[0.0; 3]], pose: Pose::from_translation(point) };
-        let ends = [End::new(Some(hit.actor), target, &self.actors)?, End::new(None, hand, &self.actors)?];
+        let ends = [End::new(Some(actor), target, &self.actors)?, End::new(None, hand, &self.actors)?];
         let strength = Strength {
             stiffness: mass * FREQUENCY * FREQUENCY,
             damping: 2.0 * mass * FREQUENCY,

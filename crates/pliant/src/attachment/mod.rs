@@ -4,13 +4,13 @@ mod auto;
 mod end;
 mod grab;
 mod solve;
+mod stored;
 mod view;
 
 use std::ops::Index;
 
 use glam::Vec3;
 use pliant_attachment::{ActorInfo, DeformableHandle, Handle, RigidHandle, SurfaceHandle, VolumeHandle};
-use slotmap::{DefaultKey, SlotMap};
 
 pub use self::auto::AutoAttachment;
 use self::end::End;
@@ -20,6 +20,8 @@ use crate::actor::{Actor, component};
 use crate::error::Result;
 use crate::hash::Digest;
 use crate::pair::Pairs;
+use crate::recording::Command;
+use crate::slots::Slots;
 use crate::{
     ActorId, Actors, Addable, AttachmentId, BodyId, ClothId, ElementFilterId, Error, FlatSide, Removable, Side,
     SoftBodyId, World,
@@ -65,7 +67,7 @@ anchor_handle!(SoftBodyId, DeformableHandle, VolumeHandle);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attachments {
-    slots: SlotMap<DefaultKey, Bond>,
+    slots: Slots<Bond>,
 }
 
 /// An attachment in a world.
@@ -195,6 +197,7 @@ impl Addable for Attachment {
     type Id = AttachmentId;
 
     fn add_to(self, world: &mut World) -> Result<AttachmentId> {
+        world.actors.journal.note(|| Command::AddAttachment(self.clone()));
         let bond = world.actors.bond(&self)?;
         let id = world.attachments.insert(bond, &mut world.actors);
         world.watch.note(crate::Subject::Attachment(id));
@@ -204,6 +207,7 @@ impl Addable for Attachment {
 
 impl Removable for AttachmentId {
     fn remove_from(self, World { attachments, actors, pairs, .. }: &mut World) -> Result<()> {
+        actors.journal.note(|| Command::RemoveAttachment(self));
         attachments.remove(self, actors, pairs).map(drop).ok_or(Error::StaleAttachment(self))
     }
 }

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::Bond;
 use crate::actor::Activity;
 use crate::error::Result;
+use crate::recording::{Command, Journal};
 use crate::{ActorId, AttachmentError, AttachmentId, ElementFilterId, Error, Pose, Side, Target, World, check};
 
 /// A view of an attachment.
@@ -79,8 +80,10 @@ impl<'a> AttachmentRef<'a> {
 /// An attachment, to change between steps. Every change wakes its actors; an error changes nothing.
 #[derive(Debug)]
 pub struct AttachmentMut<'a> {
+    id: AttachmentId,
     bond: &'a mut Bond,
     activity: &'a mut Activity,
+    journal: &'a mut Journal,
 }
 
 impl AttachmentMut<'_> {
@@ -90,6 +93,7 @@ impl AttachmentMut<'_> {
     ///
     /// If the side is deformable, or the pose is no rigid transform.
     pub fn set_pose(&mut self, side: Side, pose: Pose) -> Result<()> {
+        self.journal.note(|| Command::SetAttachmentPose(self.id, side, pose));
         let (Target::Rigid { pose: own, .. } | Target::World { pose: own, .. }) =
             &mut self.bond.ends[side.index()].target
         else {
@@ -125,6 +129,7 @@ impl AttachmentMut<'_> {
     ///
     /// Unless the stiffness is above 0, and the damping is finite and 0 or more.
     pub fn set_spring(&mut self, stiffness: f32, damping: f32) -> Result<()> {
+        self.journal.note(|| Command::SetSpring(self.id, stiffness, damping));
         let stiffness = above_zero(stiffness, AttachmentError::Stiffness)?;
         let damping = check::not_negative("damping", damping).map_err(|_| AttachmentError::Damping(damping))?;
         let strength = &mut self.change().strength;
@@ -138,6 +143,7 @@ impl AttachmentMut<'_> {
     ///
     /// Unless the force is above 0.
     pub fn set_max_force(&mut self, force: f32) -> Result<()> {
+        self.journal.note(|| Command::SetMaxForce(self.id, force));
         self.change().strength.max_force = above_zero(force, AttachmentError::MaxForce)?;
         Ok(())
     }
@@ -148,6 +154,7 @@ impl AttachmentMut<'_> {
     ///
     /// Unless the force is above 0.
     pub fn set_breaking_force(&mut self, force: f32) -> Result<()> {
+        self.journal.note(|| Command::SetBreakingForce(self.id, force));
         self.change().strength.breaking_force = above_zero(force, AttachmentError::BreakingForce)?;
         Ok(())
     }
@@ -181,6 +188,6 @@ impl World {
     /// If it has broken, or it or one of its actors has been removed.
     pub fn attachment_mut(&mut self, id: AttachmentId) -> Result<AttachmentMut<'_>> {
         let bond = self.attachments.slots.get_mut(id.0).ok_or(Error::StaleAttachment(id))?;
-        Ok(AttachmentMut { bond, activity: &mut self.actors.activity })
+        Ok(AttachmentMut { id, bond, activity: &mut self.actors.activity, journal: &mut self.actors.journal })
     }
 }

@@ -1,12 +1,13 @@
 //! Descriptions of a rigid body and of its shapes. They are checked when they are added to a world.
 
 use glam::{Quat, Vec3};
+use pliant_state::record;
 
-use super::mass::DEFAULT_DENSITY;
-use super::{Body, Glide, MassSource, Steering};
+use super::{Body, MassSource};
 use crate::actor::{Actor, component};
 use crate::collider::{Collider, Solid};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{
     ActorId, Addable, Attributes, AxisLocks, BodyId, BodyKind, Error, FilterData, FilterObject, MaterialId, Pose,
     Shape, World, check,
@@ -23,6 +24,8 @@ pub struct BodyShape {
     filter: Option<FilterData>,
     trigger: Option<bool>,
 }
+
+record!(BodyShape { shape, pose, density, material, filter, trigger });
 
 impl BodyShape {
     /// `shape` at the body's origin.
@@ -139,26 +142,13 @@ pub struct RigidBody {
     can_sleep: bool,
 }
 
+record!(RigidBody { body, shapes, material, filter, trigger, user_data, can_sleep });
+
 impl RigidBody {
     /// A body at the origin, at rest, that still needs a [`shape`](Self::shape).
     pub fn new(kind: BodyKind) -> Self {
-        let body = Body {
-            kind,
-            pose: Pose::IDENTITY,
-            velocity: Vec3::ZERO,
-            angular_velocity: Vec3::ZERO,
-            steering: Steering::Coast,
-            glide: Glide::default(),
-            force: Vec3::ZERO,
-            torque: Vec3::ZERO,
-            mass_source: MassSource::Density(DEFAULT_DENSITY),
-            mass: None,
-            damping: [0.0; 2],
-            gravity_scale: 1.0,
-            locks: AxisLocks::NONE,
-            substep_rate: 0.0,
-        };
         let filter = FilterData::DEFAULT;
+        let body = Body::new(kind);
         Self { body, shapes: Vec::new(), material: None, filter, trigger: false, user_data: 0, can_sleep: true }
     }
 
@@ -285,6 +275,7 @@ impl Addable for RigidBody {
     type Id = BodyId;
 
     fn add_to(self, world: &mut World) -> Result<BodyId> {
+        world.actors.journal.note(|| Command::AddBody(self.clone()));
         let mut body = self.body;
         body.pose = check::pose(body.pose)?;
         check::speed("velocity", body.velocity)?;

@@ -7,6 +7,7 @@
 use glam::Vec3;
 use pliant_geometry::math;
 use pliant_solver::rigid::{Bodies, BodyIndex};
+use pliant_state::record;
 
 use crate::hash::Digest;
 
@@ -19,6 +20,8 @@ pub(super) struct Glide {
     slopes: [Vec3; 2],
     dt: f32,
 }
+
+record!(Glide { means, changes, slopes, dt });
 
 impl Glide {
     /// Begins a frame of `dt` seconds with these mean velocities.

@@ -6,6 +6,7 @@ mod mass;
 mod motion;
 mod reaction;
 mod shapes;
+mod stored;
 mod sweep;
 mod view;
 
@@ -16,7 +17,7 @@ use glam::{BVec3, DVec3, Vec3};
 
 pub use self::builder::{BodyShape, RigidBody};
 use self::glide::Glide;
-use self::mass::{Mass, MassSource};
+use self::mass::{DEFAULT_DENSITY, Mass, MassSource};
 pub(crate) use self::motion::{predict_bounds, write_back};
 pub use self::reaction::Reaction;
 pub use self::shapes::ShapeRef;
@@ -136,6 +137,26 @@ enum Steering {
 }
 
 impl Body {
+    /// At the origin, at rest, and yet to be weighed.
+    fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            pose: Pose::IDENTITY,
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            steering: Steering::Coast,
+            glide: Glide::default(),
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+            mass_source: MassSource::Density(DEFAULT_DENSITY),
+            mass: None,
+            damping: [0.0; 2],
+            gravity_scale: 1.0,
+            locks: AxisLocks::NONE,
+            substep_rate: 0.0,
+        }
+    }
+
     /// What it turns about, in its own frame: the centre of mass if it is dynamic, and otherwise the origin.
     pub fn local_pivot(&self) -> Vec3 {
         self.mass.map_or(Vec3::ZERO, |mass| mass.center)

@@ -40,14 +40,17 @@ pub(crate) fn predict_bounds(context: &Context) {
 pub(crate) fn write_back(context: &Context) {
     let (frame, islands) = (context.read::<Frame>(), context.read::<Islands>());
     let (pairs, materials, joints) = (context.read(), context.read(), context.read());
-    let Actors { ecs, colliders, activity, .. } = context.write();
+    let Actors { ecs, colliders, activity, overflowed, .. } = context.write();
     for index in 0..activity.awake().len() {
         let id = activity.awake()[index];
         let Ok((body, actor)) = ecs.query_one_mut::<(&mut Body, &Actor)>(id.0) else { continue };
         let still = match islands.find(id) {
             Some((island, index)) => {
-                let (outcome, guard) =
-                    (Outcome::read(&island.bodies, index), Guard { pairs, materials, joints, activity });
+                let outcome = Outcome::read(&island.bodies, index).unwrap_or_else(|| {
+                    overflowed.push(id);
+                    Outcome::STILL
+                });
+                let guard = Guard { pairs, materials, joints, activity };
                 body.follow(&outcome, guard.free_share(colliders, actor, outcome.shift, outcome.turned), island);
                 body.is_still(outcome.shift / frame.dt, colliders, &actor.colliders, island.is_held())
             }
@@ -71,16 +74,21 @@ struct Outcome {
 }
 
 impl Outcome {
-    /// A body whose numbers have overflowed stays where it was, so that it cannot spoil the broad phase.
-    fn read(bodies: &Bodies, index: BodyIndex) -> Self {
+    const STILL: Self =
+        Self { shift: Vec3::ZERO, turned: glam::Quat::IDENTITY, velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO };
+
+    /// `None` if its numbers have overflowed.
+    fn read(bodies: &Bodies, index: BodyIndex) -> Option<Self> {
         let (shift, turned) = (bodies.shift(index), bodies.turned(index));
         let (velocity, angular_velocity) = (bodies.velocity(index), bodies.angular_velocity(index));
-        if (shift + turned.xyz() + velocity + angular_velocity).length_squared().is_finite() {
-            let capped = |speed: Vec3| speed.map(|component| math::clamp(component, -MAX_SPEED, MAX_SPEED));
-            Self { shift, turned, velocity: capped(velocity), angular_velocity: capped(angular_velocity) }
-        } else {
-            Self { shift: Vec3::ZERO, turned: glam::Quat::IDENTITY, velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO }
-        }
+        let capped = |speed: Vec3| speed.map(|component| math::clamp(component, -MAX_SPEED, MAX_SPEED));
+        let is_finite = (shift + turned.xyz() + velocity + angular_velocity).length_squared().is_finite();
+        is_finite.then(|| Self {
+            shift,
+            turned,
+            velocity: capped(velocity),
+            angular_velocity: capped(angular_velocity),
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use super::{Body, Mass, Steering};
 use crate::actor::Actor;
 use crate::collider::{Collider, ColliderId, Colliders, Solid};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{BodyId, BodyKind, BodyShape, Error, FilterData, MaterialId, Pose, Shape, World};
 
 /// A view of one shape of a rigid body.
@@ -65,6 +66,7 @@ impl World {
     ///
     /// If the handle is stale, or a body with a plane or a triangle mesh would be dynamic.
     pub fn set_body_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<()> {
+        self.actors.journal.note(|| Command::SetBodyKind(id, kind));
         let mass = self.weigh(id, Some(kind), self.actors.colliders.to_weigh(&self.colliders_of(id.0)?))?;
         let mut view = self.body_mut(id)?;
         if std::mem::replace(&mut view.body.kind, kind) == kind {
@@ -86,7 +88,9 @@ impl World {
     ///
     /// If the handle is stale, or the shape is invalid or does not suit the body.
     pub fn add_shape(&mut self, id: BodyId, shape: impl Into<BodyShape>) -> Result<usize> {
-        let (shapes, part) = (self.colliders_of(id.0)?, shape.into().checked(self, self.body(id)?.kind())?);
+        let shape = shape.into();
+        self.actors.journal.note(|| Command::AddShape(id, shape.clone()));
+        let (shapes, part) = (self.colliders_of(id.0)?, shape.checked(self, self.body(id)?.kind())?);
         let mass = self.weigh(id, None, self.actors.colliders.to_weigh(&shapes).chain([part.to_weigh()]))?;
         self.body_mut(id)?.take_mass(mass);
         part.attach(self, id.0);
@@ -99,6 +103,7 @@ impl World {
     ///
     /// If the handle is stale, or there is no such shape, or no other.
     pub fn remove_shape(&mut self, id: BodyId, index: usize) -> Result<()> {
+        self.actors.journal.note(|| Command::RemoveShape(id, index));
         let (removed, mut shapes) = (self.shape_id(id, index)?, self.colliders_of(id.0)?);
         shapes.remove(index);
         if shapes.is_empty() {
@@ -123,19 +128,24 @@ impl World {
         index: usize,
         material: impl Into<Option<MaterialId>>,
     ) -> Result<()> {
-        let material = self.materials.check(material.into())?;
+        let material = material.into();
+        self.actors.journal.note(|| Command::SetShapeMaterial(id, index, material));
+        let material = self.materials.check(material)?;
         self.change_collider(self.shape_id(id, index)?, |collider| collider.material = material);
         Ok(())
     }
 
     /// As [`set_filter`](Self::set_filter), for one shape.
     pub fn set_shape_filter(&mut self, id: BodyId, index: usize, data: impl Into<FilterData>) -> Result<()> {
-        self.change_collider(self.shape_id(id, index)?, |collider| collider.filter.data = data.into());
+        let data = data.into();
+        self.actors.journal.note(|| Command::SetShapeFilter(id, index, data));
+        self.change_collider(self.shape_id(id, index)?, |collider| collider.filter.data = data);
         Ok(())
     }
 
     /// Makes one shape a trigger, or solid.
     pub fn set_shape_trigger(&mut self, id: BodyId, index: usize, trigger: bool) -> Result<()> {
+        self.actors.journal.note(|| Command::SetShapeTrigger(id, index, trigger));
         let (changed, shapes) = (self.shape_id(id, index)?, self.colliders_of(id.0)?);
         let parts = self.actors.colliders.to_weigh(&shapes).enumerate();
         let mass =

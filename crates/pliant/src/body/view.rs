@@ -8,6 +8,7 @@ use super::{Body, Mass, MassSource, ShapeRef, Steering};
 use crate::actor::{Activity, Actor};
 use crate::collider::{ColliderId, Colliders};
 use crate::error::Result;
+use crate::recording::{Command, Journal};
 use crate::{ActorId, Actors, AxisLocks, BodyId, BodyKind, Error, Pose, World, WorldAabb, check};
 
 /// A view of a rigid body.
@@ -109,11 +110,13 @@ pub struct BodyMut<'a> {
     pub(super) shapes: &'a [ColliderId],
     pub(super) colliders: &'a mut Colliders,
     activity: &'a mut Activity,
+    journal: &'a mut Journal,
 }
 
 impl BodyMut<'_> {
     /// Puts the body somewhere at once, with no sweep and no change of velocity. A kinematic body forgets its target.
     pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
+        self.journal.note(|| Command::SetPose(BodyId(self.id), pose));
         self.body.pose = check::pose(pose)?;
         if let Steering::Target(_) = self.body.steering {
             self.body.steering = Steering::Hold;
@@ -129,6 +132,7 @@ impl BodyMut<'_> {
 
     /// Makes a kinematic body travel to `pose` over the next frame, carrying and pushing what it meets, and stop there.
     pub fn set_target(&mut self, pose: Pose) -> Result<()> {
+        self.journal.note(|| Command::SetTarget(BodyId(self.id), pose));
         self.require(self.body.kind == BodyKind::Kinematic, "follow a target")?;
         let target = check::pose(pose)?;
         self.body.steering = if target == self.body.pose { Steering::Hold } else { Steering::Target(target) };
@@ -137,64 +141,84 @@ impl BodyMut<'_> {
 
     /// Sets the velocity of the centre of mass, in m/s. A kinematic body keeps it until it is given a target.
     pub fn set_velocity(&mut self, velocity: impl Into<[f32; 3]>) -> Result<()> {
-        self.set_velocities(velocity.into().into(), self.kept(self.body.angular_velocity))
+        let velocity = velocity.into();
+        self.journal.note(|| Command::SetVelocity(BodyId(self.id), velocity));
+        self.set_velocities(velocity.into(), self.kept(self.body.angular_velocity))
     }
 
     /// Sets the angular velocity about the world's axes, in rad/s. A kinematic body keeps it until it is given a target.
     pub fn set_angular_velocity(&mut self, angular_velocity: impl Into<[f32; 3]>) -> Result<()> {
-        self.set_velocities(self.kept(self.body.velocity), angular_velocity.into().into())
+        let angular_velocity = angular_velocity.into();
+        self.journal.note(|| Command::SetAngularVelocity(BodyId(self.id), angular_velocity));
+        self.set_velocities(self.kept(self.body.velocity), angular_velocity.into())
     }
 
     /// Pushes the centre of mass through the next frame, in newtons.
     pub fn add_force(&mut self, force: impl Into<[f32; 3]>) -> Result<()> {
+        let force = force.into();
+        self.journal.note(|| Command::Force(BodyId(self.id), force));
         self.add_load(check::vector("force", force)?, Vec3::ZERO)
     }
 
     /// Pushes a point in the world through the next frame, in newtons.
     pub fn add_force_at(&mut self, force: impl Into<[f32; 3]>, point: impl Into<[f64; 3]>) -> Result<()> {
+        let (force, point) = (force.into(), point.into());
+        self.journal.note(|| Command::ForceAt(BodyId(self.id), force, point));
         let force = check::vector("force", force)?;
         self.add_load(force, self.arm(point)?.cross(force))
     }
 
     /// Twists the body through the next frame, in N·m about the world's axes.
     pub fn add_torque(&mut self, torque: impl Into<[f32; 3]>) -> Result<()> {
+        let torque = torque.into();
+        self.journal.note(|| Command::Torque(BodyId(self.id), torque));
         self.add_load(Vec3::ZERO, check::vector("torque", torque)?)
     }
 
     /// Strikes the centre of mass, in N·s.
     pub fn apply_impulse(&mut self, impulse: impl Into<[f32; 3]>) -> Result<()> {
+        let impulse = impulse.into();
+        self.journal.note(|| Command::Impulse(BodyId(self.id), impulse));
         self.strike(check::vector("impulse", impulse)?, Vec3::ZERO)
     }
 
     /// Strikes a point in the world, in N·s.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<[f32; 3]>, point: impl Into<[f64; 3]>) -> Result<()> {
+        let (impulse, point) = (impulse.into(), point.into());
+        self.journal.note(|| Command::ImpulseAt(BodyId(self.id), impulse, point));
         let impulse = check::vector("impulse", impulse)?;
         self.strike(impulse, self.arm(point)?.cross(impulse))
     }
 
     /// Adds angular momentum, in N·m·s about the world's axes.
     pub fn apply_angular_impulse(&mut self, impulse: impl Into<[f32; 3]>) -> Result<()> {
+        let impulse = impulse.into();
+        self.journal.note(|| Command::AngularImpulse(BodyId(self.id), impulse));
         self.strike(Vec3::ZERO, check::vector("angular impulse", impulse)?)
     }
 
     /// Sets the mass in kg. The inertia scales with it, and the velocity stays.
     pub fn set_mass(&mut self, mass: f32) -> Result<()> {
+        self.journal.note(|| Command::SetMass(BodyId(self.id), mass));
         self.set_mass_source(MassSource::Total(mass))
     }
 
     /// Derives the mass from a density in kg/m³, for the shapes that have none of their own.
     pub fn set_density(&mut self, density: f32) -> Result<()> {
+        self.journal.note(|| Command::SetDensity(BodyId(self.id), density));
         self.set_mass_source(MassSource::Density(density))
     }
 
     /// Sets the rates at which the velocity and the angular velocity decay, in 1/s.
     pub fn set_damping(&mut self, linear: f32, angular: f32) -> Result<()> {
+        self.journal.note(|| Command::SetDamping(BodyId(self.id), linear, angular));
         self.body.damping = [check::not_negative("damping", linear)?, check::not_negative("damping", angular)?];
         Ok(())
     }
 
     /// Sets the factor on the gravity that the body feels.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
+        self.journal.note(|| Command::SetGravityScale(BodyId(self.id), scale));
         check::gravity_scale(scale)?;
         let before = std::mem::replace(&mut self.body.gravity_scale, scale);
         self.wake_if(before != scale)
@@ -202,6 +226,7 @@ impl BodyMut<'_> {
 
     /// Sets the world axes along and about which the body cannot move, and stops its motion there.
     pub fn set_locks(&mut self, locks: AxisLocks) {
+        self.journal.note(|| Command::SetLocks(BodyId(self.id), locks));
         if std::mem::replace(&mut self.body.locks, locks) != locks {
             self.body.obey_locks();
             self.activity.wake(self.id);
@@ -298,7 +323,8 @@ impl Actors {
     /// As [`World::body_mut`].
     pub fn body_mut(&mut self, BodyId(id): BodyId) -> Result<BodyMut<'_>> {
         let (body, actor) = self.ecs.query_one_mut::<(&mut Body, &Actor)>(id.0).map_err(|_| Error::StaleActor(id))?;
-        Ok(BodyMut { id, body, shapes: &actor.colliders, colliders: &mut self.colliders, activity: &mut self.activity })
+        let (colliders, activity, journal) = (&mut self.colliders, &mut self.activity, &mut self.journal);
+        Ok(BodyMut { id, body, shapes: &actor.colliders, colliders, activity, journal })
     }
 }
 

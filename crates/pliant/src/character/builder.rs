@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::Quat;
+use pliant_state::record;
 
 use super::{BoneCollider, Figure, Piece, Stance, check_joints};
 use crate::actor::{Actor, component};
 use crate::collider::Collider;
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{
     ActorKind, Addable, Attributes, Bone, CharacterId, FilterData, FilterObject, JointMatrix, MaterialId, Pose, Skin,
     World, check,
@@ -28,6 +30,8 @@ pub struct Character {
     filter: FilterData,
     user_data: u64,
 }
+
+record!(Character { bones, skin, colliders, pose, joints, material, filter, user_data });
 
 impl Character {
     /// A character with these bones and no colliders, in its bind pose at the origin.
@@ -97,6 +101,7 @@ impl Addable for Character {
     type Id = CharacterId;
 
     fn add_to(self, world: &mut World) -> Result<CharacterId> {
+        world.actors.journal.note(|| Command::AddCharacter(self.clone()));
         let Self { bones, skin, .. } = self;
         let (pose, material) = (check::pose(self.pose)?, world.materials.check(self.material)?);
         let joints = self.joints.unwrap_or_else(|| vec![JointMatrix::IDENTITY; bones.len()]);
@@ -109,8 +114,9 @@ impl Addable for Character {
         component::<Actor>(&mut actors.ecs, actor).user_data = self.user_data;
         let filter = FilterObject::new(Attributes::new(ActorKind::Kinematic), self.filter);
         let collider = actors.attach(Collider::new(actor, filter, material, None));
+        let (colliders, target) = (self.colliders.into(), Stance { pose, joints });
         let (before, now, places) = Default::default();
-        let mut figure = Figure { collider, bones, skin, pieces, before, now, target: Stance { pose, joints }, places };
+        let mut figure = Figure { collider, bones, skin, colliders, pieces, before, now, target, places };
         figure.jump();
         actors.ecs.insert_one(actor.0, figure).expect("it was just spawned");
         actors.crowd.join(actor);

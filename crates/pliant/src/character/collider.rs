@@ -3,6 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 use pliant_geometry::{Aabb, FittedCapsule, Isometry, math};
 use pliant_solver::obstacle::Form;
+use pliant_state::{choice, record};
 
 use crate::error::Result;
 use crate::{Bone, Error, JointMatrix, Pose, Shape, ShapeKind, check};
@@ -32,6 +33,10 @@ enum Outline {
     Round([Vec3; 2], [f32; 2]),
     Other(Shape, Pose),
 }
+
+choice!(Mount { Bone(bone), BindPose(bone), Character });
+choice!(Outline { Round(ends, radii), Other(shape, pose) });
+record!(BoneCollider { mount, outline });
 
 /// A round collider as it stands in the world. A sphere's two ends are the same.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,9 +6,12 @@
 mod builder;
 mod collider;
 mod motion;
+mod stored;
 mod view;
 
 use std::sync::Arc;
+
+use pliant_state::State;
 
 pub use self::builder::Character;
 pub(crate) use self::collider::Piece;
@@ -38,6 +41,8 @@ pub(crate) struct Figure {
     collider: ColliderId,
     bones: Arc<[Bone]>,
     skin: Option<Skin>,
+    /// As the user gave them.
+    colliders: Arc<[BoneCollider]>,
     pieces: Vec<Piece>,
     /// As the last run of the step began, as it ended, and where it is told to be when the frame ends.
     pub before: Stance,
@@ -45,13 +50,6 @@ pub(crate) struct Figure {
     target: Stance,
     /// Each piece's place in its frame, for `before` and for `now`.
     places: Vec<[Place; 2]>,
-}
-
-impl Stance {
-    fn copy_from(&mut self, other: &Self) {
-        self.pose = other.pose;
-        self.joints.clone_from(&other.joints);
-    }
 }
 
 impl Figure {

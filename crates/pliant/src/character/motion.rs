@@ -4,6 +4,7 @@ use glam::Vec3;
 use pliant_geometry::{Aabb, math};
 use pliant_schedule::Context;
 use pliant_solver::obstacle::{Course, Form, Obstacle};
+use pliant_state::{State, record};
 
 use super::{Figure, Place};
 use crate::deformable::{Deformable, Home};
@@ -33,6 +34,9 @@ struct Member {
     stirs: bool,
     is_gone: bool,
 }
+
+record!(Crowd { members, was_felt });
+record!(Member { actor, bounds, stirs, is_gone });
 
 impl Crowd {
     pub fn join(&mut self, actor: ActorId) {
@@ -68,7 +72,7 @@ pub(crate) fn pose_all(context: &Context) {
 /// Gives each deformable the colliders near it, and wakes those that a moving character comes near.
 pub(crate) fn find_obstacles(context: &Context) {
     let (dt, settings, pairs) = (context.read::<Frame>().dt, context.read::<Settings>(), context.read::<Pairs>());
-    let Actors { ecs, colliders, activity, crowd } = context.write();
+    let Actors { ecs, colliders, activity, crowd, .. } = context.write();
     if !std::mem::replace(&mut crowd.was_felt, !crowd.members.is_empty()) && crowd.members.is_empty() {
         return;
     }

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::{BoneCollider, Capsule, Figure, Piece, check_joints};
 use crate::actor::Activity;
 use crate::error::Result;
+use crate::recording::{Command, Journal};
 use crate::{ActorId, Actors, Bone, CharacterId, JointMatrix, Pose, Skin, World, check};
 
 /// A view of a character, as the last step left it.
@@ -62,6 +63,7 @@ pub struct CharacterMut<'a> {
     actor: ActorId,
     figure: &'a mut Figure,
     activity: &'a mut Activity,
+    journal: &'a mut Journal,
 }
 
 impl CharacterMut<'_> {
@@ -71,6 +73,7 @@ impl CharacterMut<'_> {
     ///
     /// If the pose is no rigid transform.
     pub fn set_target(&mut self, pose: Pose) -> Result<()> {
+        self.journal.note(|| Command::SetCharacterTarget(CharacterId(self.actor), pose));
         self.figure.target.pose = check::pose(pose)?;
         self.wake_if_told();
         Ok(())
@@ -85,6 +88,8 @@ impl CharacterMut<'_> {
     ///
     /// If there is not one for each bone, or one is not finite.
     pub fn set_joints<M: Copy + Into<JointMatrix>>(&mut self, joints: &[M]) -> Result<()> {
+        self.journal
+            .note(|| Command::SetJoints(CharacterId(self.actor), joints.iter().map(|&each| each.into()).collect()));
         check_joints(joints, self.figure.bones.len())?;
         self.figure.target.joints.iter_mut().zip(joints).for_each(|(target, &joint)| *target = joint.into());
         self.wake_if_told();
@@ -97,8 +102,11 @@ impl CharacterMut<'_> {
     ///
     /// If one names no bone, has a number out of range, or is a plane or a mesh.
     pub fn set_colliders(&mut self, colliders: impl IntoIterator<Item = impl Into<BoneCollider>>) -> Result<()> {
-        let Figure { bones, pieces, places, now, .. } = self.figure;
-        *pieces = colliders.into_iter().map(|collider| Piece::new(&collider.into(), bones)).collect::<Result<_>>()?;
+        let new: Vec<BoneCollider> = colliders.into_iter().map(Into::into).collect();
+        self.journal.note(|| Command::SetColliders(CharacterId(self.actor), new.clone()));
+        let Figure { bones, colliders, pieces, places, now, .. } = self.figure;
+        *pieces = new.iter().map(|collider| Piece::new(collider, bones)).collect::<Result<_>>()?;
+        *colliders = new.into();
         *places = pieces.iter().map(|piece| [piece.place(&now.joints); 2]).collect();
         self.activity.wake(self.actor);
         Ok(())
@@ -107,6 +115,7 @@ impl CharacterMut<'_> {
     /// Puts it at once where [`set_target`](Self::set_target) and [`set_joints`](Self::set_joints) have told it to go,
     /// as for a cut to another clip. Follow it with [`World::reset_to_skin`] for what it wears.
     pub fn jump(&mut self) {
+        self.journal.note(|| Command::Jump(CharacterId(self.actor)));
         self.figure.jump();
     }
 
@@ -138,7 +147,7 @@ impl Actors {
     /// As [`World::character_mut`].
     pub fn character_mut(&mut self, CharacterId(actor): CharacterId) -> Result<CharacterMut<'_>> {
         let figure = self.ecs.query_one_mut::<&mut Figure>(actor.0).map_err(|_| crate::Error::StaleActor(actor))?;
-        Ok(CharacterMut { actor, figure, activity: &mut self.activity })
+        Ok(CharacterMut { actor, figure, activity: &mut self.activity, journal: &mut self.journal })
     }
 }
 

@@ -1,10 +1,11 @@
 //! The description of a cloth. It is checked when it is added to a world.
 
-use pliant_solver::cloth::{Airflow, ClothSolver};
+use pliant_state::record;
 
-use super::{Collision, Exposure, Plate, Scratch, ShellMaterial, Textile, check_coefficient, check_stiffness};
+use super::{Collision, Exposure, Plate, ShellMaterial, Textile, check_stiffness};
 use crate::deformable::{Interior, Matter, Placement, placement_setters};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Addable, ClothId, Error, Fabric, Paint, Shape, Stiffness, World, check};
 
 /// A cloth to add to a world: a fabric, where it starts, and what it is made of. It starts as light cotton.
@@ -38,6 +39,20 @@ pub struct Cloth {
     self_collision: bool,
 }
 
+record!(Cloth {
+    fabric,
+    placement,
+    area_density,
+    loads,
+    thickness,
+    stiffness,
+    shell,
+    tethers,
+    exposure,
+    collision,
+    self_collision
+});
+
 impl Cloth {
     /// The area density that a cloth has at first, in kg/m².
     pub const AREA_DENSITY: f32 = 0.2;
@@ -53,7 +68,7 @@ impl Cloth {
             stiffness: Stiffness::COTTON,
             shell: None,
             tethers: None,
-            exposure: Exposure { drag: 1.0, lift: 0.0, wind: None },
+            exposure: Exposure::USUAL,
             collision: Collision::Triangles,
             self_collision: false,
         }
@@ -157,27 +172,17 @@ impl Addable for Cloth {
     type Id = ClothId;
 
     fn add_to(self, world: &mut World) -> Result<ClothId> {
+        world.actors.journal.note(|| Command::AddCloth(self.clone()));
         let (masses, stiffness) = (self.masses()?, check_stiffness(self.stiffness)?);
         check::within("thickness", check::positive("thickness", self.thickness)?, Shape::MAX_SIZE)?;
-        check_coefficient("drag", self.exposure.drag)?;
-        check_coefficient("lift", self.exposure.lift)?;
-        self.exposure.wind.map(|wind| check::speed("wind", wind)).transpose()?;
+        self.exposure.check()?;
 
         let Self { fabric, placement, exposure, collision, self_collision, .. } = self;
-        let layout = world.actors.layout_of(&fabric);
-        let mut solver = ClothSolver::new(layout.clone());
-        (solver.stiffness, solver.tethers) = (stiffness, self.tethers.unwrap_or(self.shell.is_none()));
-        let interior = Interior::Cloth(Textile {
-            fabric: fabric.clone(),
-            layout,
-            solver,
-            plate: self.shell.map(|material| Plate::new(&fabric, material, self.thickness)).transpose()?,
-            collision,
-            self_collision,
-            exposure,
-            airflow: Airflow::default(),
-            shading_scratch: Scratch::new(fabric.shading().scratch_len()),
-        });
+        let plate = self.shell.map(|material| Plate::new(&fabric, material, self.thickness)).transpose()?;
+        let mut textile =
+            Textile { plate, collision, self_collision, exposure, ..Textile::new(&fabric, &mut world.actors) };
+        (textile.solver.stiffness, textile.solver.tethers) = (stiffness, self.tethers.unwrap_or(self.shell.is_none()));
+        let interior = Interior::Cloth(textile);
         let (rest_positions, pinned) = (fabric.rest_positions(), fabric.pinned());
         placement
             .spawn(world, Matter { rest_positions, masses, pinned, interior, skin: 0.5 * self.thickness })

@@ -4,6 +4,7 @@ mod builder;
 mod fabrics;
 mod render;
 mod shell;
+mod stored;
 mod view;
 
 use std::sync::{Arc, Mutex};
@@ -61,6 +62,16 @@ struct Exposure {
     wind: Option<Vec3>,
 }
 
+impl Exposure {
+    const USUAL: Self = Self { drag: 1.0, lift: 0.0, wind: None };
+
+    fn check(&self) -> Result<()> {
+        check_coefficient("drag", self.drag)?;
+        check_coefficient("lift", self.lift)?;
+        self.wind.map(|wind| check::speed("wind", wind)).transpose().map(drop)
+    }
+}
+
 /// Working memory for a call that takes `&self` and must not allocate.
 #[derive(Debug)]
 pub(crate) struct Scratch(Mutex<Vec<[f32; 3]>>);
@@ -82,6 +93,22 @@ impl Clone for Scratch {
 }
 
 impl Textile {
+    /// Light cotton.
+    fn new(fabric: &Fabric, actors: &mut crate::Actors) -> Self {
+        let layout = actors.layout_of(fabric);
+        Self {
+            fabric: fabric.clone(),
+            solver: ClothSolver::new(layout.clone()),
+            layout,
+            plate: None,
+            collision: Collision::Triangles,
+            self_collision: false,
+            exposure: Exposure::USUAL,
+            airflow: Airflow::default(),
+            shading_scratch: Scratch::new(fabric.shading().scratch_len()),
+        }
+    }
+
     pub fn weigh(&mut self, masses: &[f32]) {
         self.plate.iter_mut().for_each(|plate| plate.weigh(masses));
         self.solver.weigh(masses);

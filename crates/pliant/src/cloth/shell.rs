@@ -94,6 +94,10 @@ impl Plate {
         self.elastic = Elastic::new(shell_of(fabric, self.shell().sheet()));
     }
 
+    pub fn is_made_like(&self, other: &Self) -> bool {
+        self.material == other.material && self.shell().sheet() == other.shell().sheet()
+    }
+
     pub fn digest(&self, digest: &mut Digest) {
         let Sheet { area_density, stretch_modulus, bending_modulus, poisson_ratio, elastic_damping } =
             self.shell().sheet();

@@ -10,6 +10,7 @@ use pliant_solver::cloth::ClothLayout;
 use super::{Collision, ShellMaterial, Textile, check_coefficient, check_stiffness};
 use crate::deformable::check_masses;
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{
     Aabb, Actors, ClothId, DeformableMut, DeformableRef, Error, Fabric, Space, Stiffness, VertexBuffer, World, check,
 };
@@ -119,6 +120,8 @@ impl ClothMut<'_> {
     ///
     /// If a vertex does not exist.
     pub fn set_pins(&mut self, vertices: impl IntoIterator<Item = u32>) -> Result<()> {
+        let vertices: Vec<_> = vertices.into_iter().collect();
+        self.0.journal.note(|| Command::SetClothPins(ClothId(self.0.deformable.actor), vertices.clone()));
         let old = &self.0.deformable.interior.textile().expect(IS_CLOTH).fabric;
         let fabric = old.with_pins(vertices)?;
         if !fabric.same(old) {
@@ -135,6 +138,7 @@ impl ClothMut<'_> {
     ///
     /// If one is negative or not a number.
     pub fn set_stiffness(&mut self, stiffness: Stiffness) -> Result<()> {
+        self.0.journal.note(|| Command::SetStiffness(ClothId(self.0.deformable.actor), stiffness));
         self.change().solver.stiffness = check_stiffness(stiffness)?;
         Ok(())
     }
@@ -145,14 +149,17 @@ impl ClothMut<'_> {
     ///
     /// If one of the material's numbers is out of range.
     pub fn set_shell(&mut self, material: impl Into<Option<ShellMaterial>>) -> Result<()> {
+        let material = material.into();
+        self.0.journal.note(|| Command::SetShell(ClothId(self.0.deformable.actor), material));
         let own = &mut *self.0.deformable;
-        own.interior.textile_mut().expect(IS_CLOTH).set_shell(material.into(), 2.0 * own.skin)?;
+        own.interior.textile_mut().expect(IS_CLOTH).set_shell(material, 2.0 * own.skin)?;
         self.0.change().update_masses();
         Ok(())
     }
 
     /// Turns its tethers on or off.
     pub fn set_tethers(&mut self, tethers: bool) {
+        self.0.journal.note(|| Command::SetTethers(ClothId(self.0.deformable.actor), tethers));
         self.change().solver.tethers = tethers;
     }
 
@@ -162,6 +169,7 @@ impl ClothMut<'_> {
     ///
     /// Unless the density is finite and above 0.
     pub fn set_area_density(&mut self, area_density: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetAreaDensity(ClothId(self.0.deformable.actor), area_density));
         let fabric = &self.0.deformable.interior.textile().expect(IS_CLOTH).fabric;
         let masses: Vec<f32> = fabric.masses(check::positive("area density", area_density)?).collect();
         check_masses(&masses)?;
@@ -176,6 +184,8 @@ impl ClothMut<'_> {
     ///
     /// If a vertex does not exist, or a mass is not finite and above 0.
     pub fn set_vertex_masses(&mut self, masses: impl IntoIterator<Item = (u32, f32)>) -> Result<()> {
+        let masses: Vec<_> = masses.into_iter().collect();
+        self.0.journal.note(|| Command::SetVertexMasses(ClothId(self.0.deformable.actor), masses.clone()));
         let mut all = self.0.deformable.masses.clone();
         for (vertex, mass) in masses {
             all[self.0.deformable.particle_of(vertex)? as usize] = check::positive("mass of a vertex", mass)?;
@@ -192,6 +202,7 @@ impl ClothMut<'_> {
     ///
     /// Unless it is from 0 to 1000.
     pub fn set_drag(&mut self, drag: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetDrag(ClothId(self.0.deformable.actor), drag));
         self.change().exposure.drag = check_coefficient("drag", drag)?;
         Ok(())
     }
@@ -202,6 +213,7 @@ impl ClothMut<'_> {
     ///
     /// Unless it is from 0 to 1000.
     pub fn set_lift(&mut self, lift: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetLift(ClothId(self.0.deformable.actor), lift));
         self.change().exposure.lift = check_coefficient("lift", lift)?;
         Ok(())
     }
@@ -212,12 +224,15 @@ impl ClothMut<'_> {
     ///
     /// If the wind is not finite.
     pub fn set_wind(&mut self, wind: impl Into<[f32; 3]>) -> Result<()> {
+        let wind = wind.into();
+        self.0.journal.note(|| Command::SetClothWind(ClothId(self.0.deformable.actor), wind));
         self.change().exposure.wind = Some(check::speed("wind", wind)?);
         Ok(())
     }
 
     /// Puts it back in the world's wind.
     pub fn clear_wind(&mut self) {
+        self.0.journal.note(|| Command::ClearClothWind(ClothId(self.0.deformable.actor)));
         self.change().exposure.wind = None;
     }
 

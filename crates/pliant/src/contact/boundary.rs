@@ -7,6 +7,7 @@ use pliant_collision::deformable::{MovingSurface, Spot, Surface, Window};
 use pliant_geometry::Aabb;
 use pliant_solver::coupling::{Anchor, ContactRows};
 use pliant_solver::{Particles, ParticlesMut, Row, Simd};
+use pliant_state::state;
 
 use super::give::Give;
 use crate::deformable::{Deformable, Home, Interior};
@@ -50,6 +51,12 @@ pub(crate) struct Boundary {
     pub(super) unsettled: u32,
 }
 
+state!(Boundary {
+    kept: [spared],
+    memory: [rows, load_rate, rate_range, give, shove],
+    cache: [moving, anchored, velocities, range, earlier, jolt, engaged, watched, changed, pushed, unsettled],
+});
+
 impl Boundary {
     /// For a new deformable. Those of one fabric or mesh share their topology.
     pub fn new(interior: &Interior, rest: &[[f32; 3]], actors: &mut Actors) -> Self {
@@ -82,6 +89,11 @@ impl Boundary {
             pushed: false,
             unsettled: 0,
         }
+    }
+
+    /// Whether what it has from a file is about these particles.
+    pub fn suits(&self, particles: usize) -> bool {
+        self.rows.suit([particles; 2])
     }
 
     pub fn forget(&mut self) {

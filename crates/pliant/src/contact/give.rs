@@ -7,6 +7,7 @@
 use glam::Vec4;
 use pliant_geometry::math;
 use pliant_solver::{Cpu, ParticlesMut, Row};
+use pliant_state::state;
 
 use crate::deformable::Deformable;
 
@@ -33,6 +34,8 @@ pub(crate) struct Give {
     /// The velocities before the solve.
     before: Vec<Row>,
 }
+
+state!(Give { memory: [pull], cache: [before] });
 
 impl Deformable {
     /// What holds it together, in a substep of `h` seconds.

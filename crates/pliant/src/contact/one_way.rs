@@ -1,6 +1,7 @@
 //! Pairs in which a deformable is pushed, and pushes nothing back.
 
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{ActorId, DeformableRef, World};
 
 impl World {
@@ -27,12 +28,13 @@ impl World {
         other: impl Into<ActorId>,
         never: bool,
     ) -> Result<()> {
-        let (id, other) = (deformable.into(), other.into());
+        let (deformable, other) = (deformable.into(), other.into());
+        self.actors.journal.note(|| Command::SetNeverPushes(deformable, other, never));
         self.colliders_of(other)?;
-        let mut spared = self.actors.deformable_ref(id)?.boundary.spared.clone();
+        let mut spared = self.actors.deformable_ref(deformable)?.boundary.spared.clone();
         spared.retain(|&old| old != other && self.actors.ecs.contains(old.0));
         spared.extend(never.then_some(other));
-        self.deformable_mut(id)?.change().boundary.spared = spared;
+        self.deformable_mut(deformable)?.change().boundary.spared = spared;
         Ok(())
     }
 }

@@ -33,6 +33,14 @@ impl Interior {
         }
     }
 
+    /// Where each particle is in its mesh.
+    pub fn rest_positions(&self) -> &[[f32; 3]] {
+        match self {
+            Self::Cloth(textile) => textile.fabric.rest_positions(),
+            Self::Volume(tissue) => &tissue.mesh.hull.rest_positions,
+        }
+    }
+
     /// The particle of one of the user's vertices, which must exist.
     #[inline]
     pub fn particle_of(&self, vertex: u32) -> u32 {

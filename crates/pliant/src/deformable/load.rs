@@ -1,9 +1,11 @@
 //! Forces and impulses on a deformable.
 
 use glam::{DVec3, Vec3};
+use pliant_state::choice;
 
 use super::{Deformable, DeformableMut};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Error, check};
 
 /// Where on a cloth or soft body a force or an impulse acts.
@@ -29,6 +31,8 @@ pub enum Spot {
         radius: f32,
     },
 }
+
+choice!(Spot { Whole, Vertex(vertex), Element { element, weights }, Within { center, radius } });
 
 impl Deformable {
     /// Checks `spot`, and then visits the particles at it with their shares, which add up to 1.
@@ -70,6 +74,8 @@ impl DeformableMut<'_> {
     ///
     /// If a number is not finite, or the spot does not exist.
     pub fn add_force(&mut self, spot: Spot, force: impl Into<[f32; 3]>) -> Result<()> {
+        let force = force.into();
+        self.journal.note(|| Command::ForceOnSpot(self.deformable.actor, spot, force));
         let force = check::vector("force", force)?;
         if spot == Spot::Whole {
             self.change().force += force;
@@ -84,6 +90,8 @@ impl DeformableMut<'_> {
     ///
     /// If a number is not finite, or the spot does not exist.
     pub fn apply_impulse(&mut self, spot: Spot, impulse: impl Into<[f32; 3]>) -> Result<()> {
+        let impulse = impulse.into();
+        self.journal.note(|| Command::ImpulseOnSpot(self.deformable.actor, spot, impulse));
         self.with_shares(spot, check::vector("impulse", impulse)?, Deformable::kick)?;
         self.measure();
         Ok(())
@@ -96,11 +104,13 @@ impl DeformableMut<'_> {
     ///
     /// If a number is not finite, or the radius is not above 0.
     pub fn apply_blast(&mut self, center: impl Into<[f64; 3]>, radius: f32, speed: f32) -> Result<()> {
+        let center = center.into();
+        self.journal.note(|| Command::Blast(self.deformable.actor, center, radius, speed));
         check::within("speed", speed, check::MAX_SPEED)?;
         let own = &mut *self.deformable;
         let (mut forces, masses) = (std::mem::take(&mut own.forces), &own.masses);
         let first = forces.len();
-        let listed = own.falloff(center.into().into(), radius).map(|inside| {
+        let listed = own.falloff(center.into(), radius).map(|inside| {
             forces.extend(inside.map(|(particle, offset, fade)| {
                 (particle, offset.normalize_or_zero() * (speed * fade * masses[particle as usize]))
             }));

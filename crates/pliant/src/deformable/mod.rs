@@ -6,6 +6,7 @@ mod interior;
 mod load;
 mod motion;
 mod obstacles;
+mod stored;
 mod trigger;
 mod view;
 
@@ -72,6 +73,8 @@ pub(crate) struct Deformable {
     obstacle_pairs: Vec<usize>,
     /// Whether every solve of the last frame met its tolerance.
     converged: bool,
+    /// Whether its numbers have overflowed in this run.
+    overflowed: bool,
     /// In 1/s.
     damping: f32,
     gravity_scale: f32,
@@ -229,29 +232,14 @@ impl Placement {
         let (kind, boundary) = (interior.kind(), Boundary::new(&interior, rest_positions, &mut world.actors));
         let actor = world.actors.spawn(kind, (Home(None),));
         let filter = FilterObject::new(Attributes::new(kind), self.filter);
+        let collider = world.actors.attach(Collider::new(actor, filter, material, None));
         let mut deformable = Deformable {
-            actor,
-            collider: world.actors.attach(Collider::new(actor, filter, material, None)),
             frame,
             origin: frame.transform_point(center),
-            spans: particles.spans(world.settings.simd),
-            particles,
             masses,
-            mass: 0.0,
-            pins: Vec::new(),
-            interior,
-            skin,
-            boundary,
-            obstacles: Obstacles::default(),
-            nearby: Nearby::default(),
-            wear: None,
-            max_substeps: u32::MAX,
-            obstacle_pairs: Vec::new(),
-            converged: true,
             damping,
             gravity_scale,
-            force: Vec3::ZERO,
-            forces: Vec::new(),
+            ..Deformable::new((actor, collider), particles, interior, boundary, skin)
         };
         deformable.set_pinned(pinned);
         world.actors.colliders.set_extent(deformable.collider, deformable.bounds());
@@ -271,6 +259,41 @@ pub(crate) fn check_masses(masses: &[f32]) -> Result<()> {
 }
 
 impl Deformable {
+    /// At the origin, without masses.
+    fn new(
+        ids: (ActorId, ColliderId),
+        particles: Particles,
+        interior: Interior,
+        boundary: Boundary,
+        skin: f32,
+    ) -> Self {
+        Self {
+            actor: ids.0,
+            collider: ids.1,
+            frame: Pose::IDENTITY,
+            origin: DVec3::ZERO,
+            spans: particles.spans(crate::Simd::PORTABLE),
+            particles,
+            masses: Vec::new(),
+            mass: 0.0,
+            pins: Vec::new(),
+            interior,
+            skin,
+            boundary,
+            obstacles: Obstacles::default(),
+            nearby: Nearby::default(),
+            wear: None,
+            max_substeps: u32::MAX,
+            obstacle_pairs: Vec::new(),
+            converged: true,
+            overflowed: false,
+            damping: 0.0,
+            gravity_scale: 1.0,
+            force: Vec3::ZERO,
+            forces: Vec::new(),
+        }
+    }
+
     /// A particle's position in the world.
     #[inline]
     pub fn position(&self, particle: u32) -> DVec3 {

@@ -35,7 +35,7 @@ pub(crate) fn predict_bounds(context: &Context) {
 
 /// Takes the deformables back from their islands.
 pub(crate) fn write_back(context: &Context) {
-    let (frame, Actors { ecs, colliders, activity, .. }) = (context.read::<Frame>(), context.write());
+    let (frame, Actors { ecs, colliders, activity, overflowed, .. }) = (context.read::<Frame>(), context.write());
     for island in context.write::<Islands>().as_mut_slice() {
         let held = island.is_held();
         for mut deformable in island.deformables.drain(..) {
@@ -46,6 +46,7 @@ pub(crate) fn write_back(context: &Context) {
             // Queries between steps must find it, even if it has outrun what was predicted.
             colliders.set_extent(deformable.collider, deformable.bounds());
             let id = deformable.actor;
+            overflowed.extend(std::mem::take(&mut deformable.overflowed).then_some(id));
             activity.note_stillness(id, deformable.is_still(held) && component::<Actor>(ecs, id).can_sleep, frame.dt);
             component::<Home>(ecs, id).0 = Some(deformable);
         }
@@ -174,6 +175,7 @@ impl Deformable {
         }
         self.halt();
         self.forget();
+        self.overflowed = true;
     }
 
     /// Stops a deformable that is falling asleep.

@@ -10,6 +10,7 @@ use super::{Deformable, Home};
 use crate::actor::Activity;
 use crate::collider::Colliders;
 use crate::error::Result;
+use crate::recording::{Command, Journal};
 use crate::{ActorId, Actors, Error, Pose, World, WorldAabb, check};
 
 /// The frame in which vertices are written.
@@ -149,6 +150,7 @@ pub struct DeformableMut<'a> {
     pub(crate) deformable: &'a mut Deformable,
     activity: &'a mut Activity,
     colliders: &'a mut Colliders,
+    pub(crate) journal: &'a mut Journal,
 }
 
 impl DeformableMut<'_> {
@@ -158,6 +160,8 @@ impl DeformableMut<'_> {
     ///
     /// If the vertex does not exist or is not pinned, or the position is not finite.
     pub fn set_pin_target(&mut self, vertex: u32, target: impl Into<[f64; 3]>) -> Result<()> {
+        let target = target.into();
+        self.journal.note(|| Command::SetPinTarget(self.deformable.actor, vertex, target));
         let pin = self.deformable.pin(self.deformable.particle_of(vertex)?).ok_or(Error::NotPinned(vertex))?;
         let target = check::position("pin's target", target)?;
         if self.deformable.pins[pin].target != target {
@@ -173,6 +177,8 @@ impl DeformableMut<'_> {
     ///
     /// If there is not one position for each vertex, or one is not finite.
     pub fn set_positions<P: Copy + Into<[f64; 3]>>(&mut self, positions: &[P]) -> Result<()> {
+        self.journal
+            .note(|| Command::SetPositions(self.deformable.actor, positions.iter().map(|&each| each.into()).collect()));
         self.check_count("positions", positions.len())?;
         positions.iter().try_for_each(|&position| check::position("position", position).map(drop))?;
         let own = self.change();
@@ -196,6 +202,9 @@ impl DeformableMut<'_> {
     ///
     /// If there is not one velocity for each vertex, or one is not finite.
     pub fn set_velocities<V: Copy + Into<[f32; 3]>>(&mut self, velocities: &[V]) -> Result<()> {
+        self.journal.note(|| {
+            Command::SetVelocities(self.deformable.actor, velocities.iter().map(|&each| each.into()).collect())
+        });
         self.check_count("velocities", velocities.len())?;
         velocities.iter().try_for_each(|&velocity| check::speed("velocity", velocity).map(drop))?;
         let own = self.change();
@@ -216,6 +225,7 @@ impl DeformableMut<'_> {
     ///
     /// If the rate is negative or not finite.
     pub fn set_damping(&mut self, damping: f32) -> Result<()> {
+        self.journal.note(|| Command::SetDeformableDamping(self.deformable.actor, damping));
         self.change().damping = check::not_negative("damping", damping)?;
         Ok(())
     }
@@ -226,6 +236,7 @@ impl DeformableMut<'_> {
     ///
     /// If the factor is not finite, or beyond ±1000.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
+        self.journal.note(|| Command::SetDeformableGravityScale(self.deformable.actor, scale));
         self.change().gravity_scale = check::gravity_scale(scale)?;
         Ok(())
     }
@@ -271,9 +282,9 @@ impl Actors {
     pub fn deformable_mut(&mut self, id: impl Into<ActorId>) -> Result<DeformableMut<'_>> {
         let id = id.into();
         self.deformable_ref(id)?;
-        let Self { ecs, colliders, activity, .. } = self;
+        let Self { ecs, colliders, activity, journal, .. } = self;
         let deformable = crate::actor::component::<Home>(ecs, id).0.as_deref_mut().ok_or(Error::BeingSolved(id))?;
-        Ok(DeformableMut { deformable, activity, colliders })
+        Ok(DeformableMut { deformable, activity, colliders, journal })
     }
 }
 

@@ -3,10 +3,12 @@
 mod table;
 
 use pliant_filter::Elements;
+use pliant_state::record;
 
 pub(crate) use self::table::ElementFilters;
 use crate::actor::Actor;
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{
     ActorId, Actors, Addable, ElementFilterError, ElementFilterId, ElementGroups, Error, Removable, Side, World,
 };
@@ -37,6 +39,8 @@ pub struct ElementFilter {
     actors: [ActorId; 2],
     groups: [ElementGroups; 2],
 }
+
+record!(ElementFilter { actors, groups });
 
 impl ElementFilter {
     /// A filter from each side's actor and groups. They are checked when it is added to a world.
@@ -69,14 +73,20 @@ impl Actors {
     }
 }
 
+impl ElementFilter {
+    fn checked(&self, actors: &Actors) -> Result<pliant_filter::ElementFilter> {
+        let [a, b] = Side::BOTH
+            .map(|side| actors.elements(self.actors[side.index()]).ok_or(ElementFilterError::StaleActor { side }));
+        Ok(pliant_filter::ElementFilter::new(self.groups.clone(), [a?, b?])?)
+    }
+}
+
 impl Addable for ElementFilter {
     type Id = ElementFilterId;
 
     fn add_to(self, world: &mut World) -> Result<ElementFilterId> {
-        let [a, b] = Side::BOTH.map(|side| {
-            world.actors.elements(self.actors[side.index()]).ok_or(ElementFilterError::StaleActor { side })
-        });
-        let checked = pliant_filter::ElementFilter::new(self.groups.clone(), [a?, b?])?;
+        world.actors.journal.note(|| Command::AddElementFilter(self.clone()));
+        let checked = self.checked(&world.actors)?;
         let id = world.pairs.element_filters.insert(self, checked, &mut world.actors);
         world.watch.note(crate::Subject::ElementFilter(id));
         Ok(id)
@@ -85,6 +95,7 @@ impl Addable for ElementFilter {
 
 impl Removable for ElementFilterId {
     fn remove_from(self, world: &mut World) -> Result<()> {
+        world.actors.journal.note(|| Command::RemoveElementFilter(self));
         world.pairs.element_filters.remove(self, &mut world.actors).map(drop).ok_or(Error::StaleElementFilter(self))
     }
 }

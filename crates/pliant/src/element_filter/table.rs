@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use pliant_filter::{ElementFilterSet, Feature, FilterKey};
 use pliant_solver::obstacle::Exempt;
-use slotmap::{DefaultKey, SlotMap};
+use pliant_state::{FileError, Value, Writer};
 
 use super::ElementFilter;
 use crate::actor::{Actor, component};
 use crate::hash::Digest;
+use crate::slots::Slots;
 use crate::{ActorId, Actors, ElementFilterId, Side};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ElementFilters {
-    slots: SlotMap<DefaultKey, (ElementFilter, FilterKey)>,
+    slots: Slots<ElementFilter>,
     /// For two actors, the lesser first.
     compiled: BTreeMap<[ActorId; 2], Compiled>,
 }
@@ -23,6 +24,8 @@ struct Compiled {
     set: ElementFilterSet,
     /// Oldest first.
     filters: Vec<ElementFilterId>,
+    /// What the set calls each of those.
+    keys: Vec<FilterKey>,
     /// If one side is a rigid body, the other's particles that pass through it.
     particles: Exempt,
 }
@@ -64,11 +67,11 @@ impl<'a> Exemptions<'a> {
 
 impl ElementFilters {
     pub fn get(&self, id: ElementFilterId) -> Option<&ElementFilter> {
-        self.slots.get(id.0).map(|(filter, _)| filter)
+        self.slots.get(id.0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &ElementFilter> {
-        self.slots.values().map(|(filter, _)| filter)
+        self.slots.values()
     }
 
     /// The filters on two actors, if there are any. The same actor twice gives those on its self-collision.
@@ -83,10 +86,19 @@ impl ElementFilters {
         checked: pliant_filter::ElementFilter,
         actors: &mut Actors,
     ) -> ElementFilterId {
+        let (pair, id) = (filter.actors, ElementFilterId(self.slots.insert(filter)));
+        self.compile(id, checked, actors);
+        pair.into_iter().for_each(|actor| actors.activity.rouse(actor));
+        id
+    }
+
+    fn compile(&mut self, id: ElementFilterId, checked: pliant_filter::ElementFilter, actors: &mut Actors) {
+        let filter = &self.slots[id.0];
         let pair @ [a, b] = key(filter.actors);
         let compiled = self.compiled.entry(pair).or_insert_with(|| Compiled {
             set: if a == b { ElementFilterSet::within_actor() } else { ElementFilterSet::between_actors() },
             filters: Vec::new(),
+            keys: Vec::new(),
             particles: Exempt::default(),
         });
         let deformables = pair.map(|actor| actors.deformable_ref(actor).ok());
@@ -96,27 +108,41 @@ impl ElementFilters {
         };
         let filter_key =
             compiled.set.insert(&if pair == filter.actors { checked } else { checked.swapped() }, particles);
-        let id = ElementFilterId(self.slots.insert((filter, filter_key)));
+        compiled.keys.push(filter_key);
         compiled.filters.push(id);
         compiled.mark_particles(pair, actors);
         drop(deformables);
         change_lists(pair, actors, |filters| filters.push(id));
-        id
     }
 
     pub fn remove(&mut self, id: ElementFilterId, actors: &mut Actors) -> Option<ElementFilter> {
-        let (filter, filter_key) = self.slots.remove(id.0)?;
+        let filter = self.slots.remove(id.0)?;
         let pair = key(filter.actors);
         let compiled = self.compiled.get_mut(&pair).expect("every filter is compiled");
-        compiled.set.remove(filter_key);
-        compiled.filters.retain(|&other| other != id);
+        let place = compiled.filters.iter().position(|&other| other == id).expect("every filter is listed");
+        compiled.filters.remove(place);
+        compiled.set.remove(compiled.keys.remove(place));
         if compiled.filters.is_empty() {
             self.compiled.remove(&pair);
         } else {
             compiled.mark_particles(pair, actors);
         }
         change_lists(pair, actors, |filters| filters.retain(|&other| other != id));
+        pair.into_iter().for_each(|actor| actors.activity.rouse(actor));
         Some(filter)
+    }
+
+    pub fn save(&self, out: &mut Writer) {
+        out.value(&self.slots);
+    }
+
+    pub fn read(value: Value, actors: &mut Actors) -> pliant_state::Result<Self> {
+        let mut all = Self { slots: value.read()?, ..Self::default() };
+        for key in all.slots.oldest_first() {
+            let checked = all.slots[key].checked(actors).map_err(FileError::invalid)?;
+            all.compile(ElementFilterId(key), checked, actors);
+        }
+        Ok(all)
     }
 }
 
@@ -143,11 +169,10 @@ impl ElementFilter {
     }
 }
 
-/// Changes the list of filters that each of one or two actors has, and wakes them.
+/// Changes the list of filters that each of one or two actors has.
 fn change_lists([a, b]: [ActorId; 2], actors: &mut Actors, change: impl Fn(&mut Vec<ElementFilterId>)) {
     for actor in std::iter::once(a).chain((b != a).then_some(b)) {
         change(&mut component::<Actor>(&mut actors.ecs, actor).element_filters);
-        actors.activity.rouse(actor);
     }
 }
 

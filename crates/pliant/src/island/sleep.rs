@@ -10,6 +10,7 @@ use crate::body::Body;
 use crate::deformable::Home;
 use crate::joint::Joints;
 use crate::pair::Pairs;
+use crate::recording::Command;
 use crate::settings::Settings;
 
 /// For how many seconds all of an island must be still before it sleeps: longer than a swing lingers at its turn.
@@ -17,7 +18,10 @@ const SLEEP_DELAY: f32 = 0.5;
 
 /// Wakes all that is linked to the actors that were woken between steps.
 pub(crate) fn wake(context: &Context) {
-    spread_waking(context.write(), context.write(), context.read(), context.read());
+    let actors = context.write::<Actors>();
+    // Here, so that a recording has what a user's jobs do on the right side of the step.
+    actors.journal.note(|| Command::Run(*context.read()));
+    spread_waking(actors, context.write(), context.read(), context.read());
 }
 
 /// Wakes the sleepers that something has come up against, and all that is linked to them.

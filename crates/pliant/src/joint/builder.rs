@@ -3,10 +3,12 @@
 use glam::{DVec3, Mat3, Quat, Vec3};
 use pliant_geometry::math;
 use pliant_solver::rigid::{Drive, JointMemory};
+use pliant_state::record;
 
 use super::Tie;
 use crate::collider::Solid;
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Addable, BodyId, Error, JointId, JointKind, Pose, World, check};
 
 /// The limits of a coordinate that has none.
@@ -45,6 +47,8 @@ pub struct Joint {
     motor: Option<Motor>,
     collide: bool,
 }
+
+record!(Joint { kind, body, other, anchors, axis, limits, motor, collide });
 
 impl Joint {
     /// Allows no motion at all. The anchor is where its force and torque are reckoned.
@@ -105,6 +109,7 @@ impl Addable for Joint {
     type Id = JointId;
 
     fn add_to(self, world: &mut World) -> Result<JointId> {
+        world.actors.journal.note(|| Command::AddJoint(self.clone()));
         if self.other == Some(self.body) {
             return Err(Error::JointToItself);
         }
@@ -166,7 +171,7 @@ fn require_coordinate(kind: JointKind, setting: &'static str) -> Result<()> {
 /// What drives a joint. The units given are a slider's; a hinge has radians for metres, and N·m for newtons.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-pub struct Motor(Drive);
+pub struct Motor(pub(super) Drive);
 
 impl Motor {
     /// Keeps a speed, in m/s. At speed 0, with a [`max_force`](Self::max_force), it is friction in the joint.

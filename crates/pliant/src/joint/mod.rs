@@ -1,6 +1,7 @@
 //! Joints between rigid bodies, or between one and the world.
 
 mod builder;
+mod stored;
 mod view;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,6 @@ use glam::{DVec3, Vec3};
 use pliant_geometry::math;
 use pliant_schedule::Context;
 use pliant_solver::rigid::{self, BodyIndex, Drive, JointMemory, Softness};
-use slotmap::{DefaultKey, SlotMap};
 
 pub use self::builder::{Joint, Motor};
 pub use self::view::{JointMut, JointRef};
@@ -19,11 +19,13 @@ use crate::body::Body;
 use crate::error::Result;
 use crate::hash::Digest;
 use crate::island::{ALLOWED_SAG, Islands};
+use crate::recording::Command;
+use crate::slots::Slots;
 use crate::{ActorId, Actors, Error, Frame, JointId, JointKind, Pose, Removable, World};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joints {
-    slots: SlotMap<DefaultKey, Tie>,
+    slots: Slots<Tie>,
     /// For two bodies, the lesser first, how many of their joints turn collision off.
     separated: BTreeMap<[ActorId; 2], usize>,
 }
@@ -111,6 +113,15 @@ impl Joints {
         self.slots.values()
     }
 
+    /// Makes a new joint known to its bodies.
+    fn enlist(&mut self, id: JointId, actors: &mut Actors) {
+        let tie = &self.slots[id.0];
+        if let Some(bodies) = tie.separated() {
+            *self.separated.entry(bodies).or_default() += 1;
+        }
+        tie.actors().for_each(|actor| component::<Actor>(&mut actors.ecs, actor).joints.push(id));
+    }
+
     /// Whether a joint turns collision off between two actors.
     pub fn separates(&self, a: ActorId, b: ActorId) -> bool {
         self.separated.contains_key(&[a.min(b), a.max(b)])
@@ -127,11 +138,8 @@ impl Index<JointId> for Joints {
 
 impl World {
     fn insert_joint(&mut self, tie: Tie) -> JointId {
-        if let Some(bodies) = tie.separated() {
-            *self.joints.separated.entry(bodies).or_default() += 1;
-        }
         let id = JointId(self.joints.slots.insert(tie.clone()));
-        tie.actors().for_each(|actor| component::<Actor>(&mut self.actors.ecs, actor).joints.push(id));
+        self.joints.enlist(id, &mut self.actors);
         self.note_joint_change(&tie);
         self.watch.note(crate::Subject::Joint(id));
         id
@@ -151,6 +159,7 @@ impl World {
 
 impl Removable for JointId {
     fn remove_from(self, world: &mut World) -> Result<()> {
+        world.actors.journal.note(|| Command::RemoveJoint(self));
         let tie = world.joints.slots.remove(self.0).ok_or(Error::StaleJoint(self))?;
         if let Some(bodies) = tie.separated()
             && let Some(count) = world.joints.separated.remove(&bodies).filter(|&count| count > 1)

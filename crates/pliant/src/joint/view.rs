@@ -6,6 +6,7 @@ use super::builder::{UNLIMITED, checked_limits};
 use super::{Motor, Tie};
 use crate::actor::Activity;
 use crate::error::Result;
+use crate::recording::{Command, Journal};
 use crate::{Actors, BodyId, Error, JointId, JointKind, World};
 
 /// A view of a joint.
@@ -58,8 +59,10 @@ impl JointRef<'_> {
 /// A view through which a joint is changed. A change wakes its bodies.
 #[derive(Debug)]
 pub struct JointMut<'a> {
+    id: JointId,
     tie: &'a mut Tie,
     activity: &'a mut Activity,
+    journal: &'a mut Journal,
 }
 
 impl JointMut<'_> {
@@ -69,6 +72,7 @@ impl JointMut<'_> {
     ///
     /// If the joint has no coordinate, or the limits are no range.
     pub fn set_limits(&mut self, lower: f32, upper: f32) -> Result<()> {
+        self.journal.note(|| Command::SetLimits(self.id, lower, upper));
         let limits = checked_limits(self.tie.kind, [lower, upper])?;
         if std::mem::replace(&mut self.tie.limits, limits) != limits {
             self.wake();
@@ -78,6 +82,7 @@ impl JointMut<'_> {
 
     /// Lets the coordinate take any value.
     pub fn clear_limits(&mut self) {
+        self.journal.note(|| Command::ClearLimits(self.id));
         if std::mem::replace(&mut self.tie.limits, UNLIMITED) != UNLIMITED {
             self.wake();
         }
@@ -89,7 +94,9 @@ impl JointMut<'_> {
     ///
     /// If the joint has no coordinate, or a value of the motor is invalid.
     pub fn set_motor(&mut self, motor: impl Into<Option<Motor>>) -> Result<()> {
-        let drive = motor.into().map(|motor| motor.checked(self.tie.kind)).transpose()?;
+        let motor = motor.into();
+        self.journal.note(|| Command::SetMotor(self.id, motor));
+        let drive = motor.map(|motor| motor.checked(self.tie.kind)).transpose()?;
         if std::mem::replace(&mut self.tie.drive, drive) != drive {
             self.wake();
         }
@@ -123,6 +130,6 @@ impl World {
     /// If the handle is stale.
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
         let tie = self.joints.slots.get_mut(id.0).ok_or(Error::StaleJoint(id))?;
-        Ok(JointMut { tie, activity: &mut self.actors.activity })
+        Ok(JointMut { id, tie, activity: &mut self.actors.activity, journal: &mut self.actors.journal })
     }
 }

@@ -9,6 +9,7 @@ use crate::collider::{ColliderId, Colliders};
 use crate::error::Result;
 use crate::joint::Joints;
 use crate::material::Materials;
+use crate::recording::Command;
 use crate::{
     ActorId, Actors, AttachmentId, CombinedMaterial, Decision, ElementFilterId, PairFilter, PairFlags, Reason, Verdict,
     World,
@@ -95,7 +96,7 @@ pub struct Explanation {
 impl World {
     /// Puts a shader of your own in the place of the group-and-mask test, and judges every pair again.
     pub fn set_pair_filter(&mut self, filter: PairFilter) {
-        self.pairs.filter = filter;
+        self.pairs.filter = self.actors.journal.listen_to(filter, Command::SetShader);
         let all: Vec<_> = self.pairs.iter().map(|pair| pair.colliders).collect();
         all.into_iter().for_each(|ids| self.judge_again(ids, true));
     }
@@ -106,7 +107,9 @@ impl World {
     ///
     /// If the handle is stale.
     pub fn reset_filtering(&mut self, actor: impl Into<ActorId>) -> Result<()> {
-        self.colliders_of(actor.into())?.into_iter().for_each(|id| self.refilter(id, true));
+        let actor = actor.into();
+        self.actors.journal.note(|| Command::ResetFiltering(actor));
+        self.colliders_of(actor)?.into_iter().for_each(|id| self.refilter(id, true));
         Ok(())
     }
 
@@ -174,7 +177,9 @@ impl World {
             pair.verdict = verdict;
         }
         pair.material = self.materials.combine(&colliders[ids[0]], &colliders[ids[1]]);
-        if pair.linked && (pair.verdict, pair.material) != before {
+        // Asking for points, as a debugger does, must not change the run.
+        let bearing = |verdict: Verdict| verdict.flags().without(PairFlags::CONTACT_POINTS);
+        if pair.linked && (bearing(pair.verdict), pair.material) != (bearing(before.0), before.1) {
             pair.actors.into_iter().for_each(|actor| activity.disturb(actor));
         }
         self.pairs.put(pair);

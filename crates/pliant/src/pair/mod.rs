@@ -4,6 +4,7 @@ mod filtering;
 mod narrow;
 mod patch;
 mod report;
+mod stored;
 mod table;
 
 use glam::Vec3;
@@ -66,6 +67,31 @@ pub(crate) struct Rigid {
 }
 
 impl Pair {
+    /// One with no contact. Each side is an actor and its collider's serial.
+    fn new(
+        colliders: [ColliderId; 2],
+        sides: [(ActorId, u64); 2],
+        verdict: Verdict,
+        material: CombinedMaterial,
+    ) -> Self {
+        Self {
+            colliders,
+            actors: sides.map(|(actor, _)| actor),
+            serials: sides.map(|(_, serial)| serial),
+            verdict,
+            material,
+            linked: false,
+            touching: false,
+            reported: false,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+            points: Vec::new(),
+            touching_mass: 0.0,
+            rows: None,
+            rigid: Rigid::default(),
+        }
+    }
+
     #[inline]
     pub fn has(&self, flags: PairFlags) -> bool {
         self.verdict.flags().contains(flags)

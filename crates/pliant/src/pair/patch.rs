@@ -7,6 +7,7 @@ use pliant_collision::Manifold;
 use pliant_geometry::math;
 use pliant_schedule::Context;
 use pliant_solver::rigid::{self, Bodies, BodyIndex, ContactMemory, ContactOutcome, Footprint, Grip, Softness, Spring};
+use pliant_state::record;
 
 use super::narrow::PAIRS_PER_TASK;
 use super::{ContactPoint, Pair, Pairs};
@@ -36,6 +37,8 @@ pub(crate) struct Patch {
     /// The features that make each point.
     ids: [u64; 4],
 }
+
+record!(Patch { footprint, mean_forces, slip, load, origin, ids });
 
 impl Patch {
     /// `manifold` was found with the second body `lead` ahead of its pivot; by then, the first will have been `carried`.

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::Mutex;
 
-use glam::Vec3;
+use pliant_state::{Fields, Record, State, require};
 
 use super::narrow::Scratch;
 use super::{Pair, Rigid};
 use crate::actor::Activity;
 use crate::collider::{ColliderId, Colliders};
 use crate::element_filter::ElementFilters;
-use crate::{CombinedMaterial, Event, PairFilter, Verdict};
+use crate::material::Materials;
+use crate::{Actors, CombinedMaterial, Event, PairFilter, Verdict};
 
 #[derive(Clone, Copy, Debug)]
 enum Slot {
@@ -69,22 +70,8 @@ impl Pairs {
             Some(spare) => (spare.points, spare.rows, spare.rigid),
             None => (Vec::new(), None, Rigid { patches: Vec::with_capacity(1), ..Rigid::default() }),
         };
-        self.put(Pair {
-            colliders: ids,
-            actors: ids.map(|id| colliders[id].actor),
-            serials: ids.map(|id| colliders[id].serial),
-            verdict,
-            material,
-            linked: false,
-            touching: false,
-            reported: false,
-            force: Vec3::ZERO,
-            torque: Vec3::ZERO,
-            points,
-            touching_mass: 0.0,
-            rows,
-            rigid,
-        });
+        let sides = ids.map(|id| (colliders[id].actor, colliders[id].serial));
+        self.put(Pair { points, rows, rigid, ..Pair::new(ids, sides, verdict, material) });
     }
 
     /// Removes a pair, if there is one. Its touch is reported as lost, and what it held is woken.
@@ -170,6 +157,50 @@ impl Pairs {
             *moved = slot;
         }
         Some(pair)
+    }
+}
+
+/// In a snapshot, which does not hold the filter.
+impl Pairs {
+    pub fn copy_from(&mut self, source: &Self) {
+        let Self {
+            active,
+            dormant,
+            slots,
+            order,
+            unordered,
+            idle,
+            element_filters,
+            pending,
+            spare: _,
+            filter: _,
+            scratch: _,
+        } = source;
+        self.active.copy_from(active);
+        self.dormant.copy_from(dormant);
+        self.slots.clone_from(slots);
+        self.order.clone_from(order);
+        (self.unordered, self.idle) = (*unordered, *idle);
+        self.element_filters.clone_from(element_filters);
+        self.pending.clone_from(pending);
+    }
+
+    pub fn save(&self, record: &mut Record) {
+        record.field("active_pairs", &self.active).field("dormant_pairs", &self.dormant);
+        self.element_filters.save(record.field("pending_events", &self.pending).begin("element_filters"));
+    }
+
+    pub fn read(fields: &mut Fields, actors: &mut Actors, materials: &Materials) -> pliant_state::Result<Self> {
+        let element_filters = fields.with("element_filters", |value| ElementFilters::read(value, actors))?;
+        let mut pairs = Self { element_filters, pending: fields.read("pending_events")?, ..Self::default() };
+        for (name, put) in [("active_pairs", Self::put as fn(&mut Self, Pair)), ("dormant_pairs", Self::put_aside)] {
+            for mut pair in fields.read::<Vec<Pair>>(name)? {
+                require(pairs.get(pair.colliders).is_none(), "a pair is listed twice")?;
+                pair.reattach(actors, materials).map_err(|error| error.within(name))?;
+                put(&mut pairs, pair);
+            }
+        }
+        Ok(pairs)
     }
 }
 

@@ -1,12 +1,13 @@
 //! The description of a soft body. It is checked when it is added to a world.
 
 use pliant_geometry::math;
-use pliant_solver::elastic::Elastic;
-use pliant_solver::volume::{Solid, Volume};
+use pliant_solver::volume::Solid;
+use pliant_state::record;
 
-use super::{Scratch, SoftMesh, Tissue, check_solid};
+use super::{SoftMesh, Tissue, check_solid};
 use crate::deformable::{Interior, Matter, Placement, placement_setters};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Addable, Error, Law, Shape, SoftBodyId, World, check};
 
 /// The margin that a body gets by default, as a share of its colliding edges...
@@ -41,6 +42,8 @@ pub struct SoftBody {
     margin: Option<f32>,
     self_collision: bool,
 }
+
+record!(SoftBody { mesh, placement, solid, pins, margin, self_collision });
 
 impl SoftBody {
     /// A body of `mesh`. Any number of bodies share one mesh.
@@ -122,6 +125,7 @@ impl Addable for SoftBody {
     type Id = SoftBodyId;
 
     fn add_to(self, world: &mut World) -> Result<SoftBodyId> {
+        world.actors.journal.note(|| Command::AddSoftBody(self.clone()));
         let Self { mesh, placement, self_collision, .. } = self;
         let solid = check_solid(self.solid)?;
         let skin =
@@ -129,9 +133,7 @@ impl Addable for SoftBody {
         check::within("margin", check::positive("margin", skin)?, Shape::MAX_SIZE)?;
         let (pinned, masses) = (mesh.pinned(self.pins)?, mesh.masses(solid.density));
 
-        let elastic = Elastic::new(Volume::with_layout(mesh.core.layout.clone(), solid));
-        let interior =
-            Interior::Volume(Tissue { mesh: mesh.clone(), elastic, self_collision, scratch: Scratch::new(&mesh) });
+        let interior = Interior::Volume(Tissue::new(&mesh, solid, self_collision));
         let matter = Matter { rest_positions: &mesh.hull.rest_positions, masses, pinned: &pinned, interior, skin };
         placement.spawn(world, matter).map(SoftBodyId)
     }

@@ -4,6 +4,7 @@ mod builder;
 mod hull;
 mod mesh;
 mod ride;
+mod stored;
 mod stress;
 mod surface;
 mod view;
@@ -35,6 +36,12 @@ pub(crate) struct Tissue {
 }
 
 impl Tissue {
+    /// `solid` must have been checked.
+    fn new(mesh: &SoftMesh, solid: Solid, self_collision: bool) -> Self {
+        let elastic = Elastic::new(Volume::with_layout(mesh.core.layout.clone(), solid));
+        Self { mesh: mesh.clone(), elastic, self_collision, scratch: Scratch::new(mesh) }
+    }
+
     fn volume(&self) -> &Volume {
         match self.elastic.elements() {
             Elements::Volume(volume) => volume,

@@ -9,6 +9,7 @@ use pliant_solver::volume::Solid;
 use super::{SoftMesh, Stress, Tissue, check_solid};
 use crate::deformable::check_masses;
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{Aabb, Actors, DeformableMut, DeformableRef, Error, Law, Simd, SoftBodyId, Space, VertexBuffer, World};
 
 const IS_SOFT_BODY: &str = "a soft body's view is made only of a soft body";
@@ -149,6 +150,8 @@ impl SoftBodyMut<'_> {
     ///
     /// If a vertex does not exist.
     pub fn set_pins(&mut self, vertices: impl IntoIterator<Item = u32>) -> Result<()> {
+        let vertices: Vec<_> = vertices.into_iter().collect();
+        self.0.journal.note(|| Command::SetSoftBodyPins(SoftBodyId(self.0.deformable.actor), vertices.clone()));
         let pinned = self.tissue().mesh.pinned(vertices)?;
         self.0.change().set_pinned(&pinned);
         Ok(())
@@ -160,6 +163,7 @@ impl SoftBodyMut<'_> {
     ///
     /// Unless the density is finite and above 0.
     pub fn set_density(&mut self, density: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetSoftBodyDensity(SoftBodyId(self.0.deformable.actor), density));
         let solid = check_solid(Solid { density, ..self.solid() })?;
         let masses = self.tissue().mesh.masses(density);
         check_masses(&masses)?;
@@ -175,6 +179,7 @@ impl SoftBodyMut<'_> {
     ///
     /// Unless the modulus is above 0, and at most 1e13.
     pub fn set_youngs_modulus(&mut self, youngs_modulus: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetYoungsModulus(SoftBodyId(self.0.deformable.actor), youngs_modulus));
         self.set_solid(Solid { youngs_modulus, ..self.solid() })
     }
 
@@ -184,6 +189,7 @@ impl SoftBodyMut<'_> {
     ///
     /// Unless the ratio is from 0 to below 0.5.
     pub fn set_poisson_ratio(&mut self, poisson_ratio: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetPoissonRatio(SoftBodyId(self.0.deformable.actor), poisson_ratio));
         self.set_solid(Solid { poisson_ratio, ..self.solid() })
     }
 
@@ -193,11 +199,13 @@ impl SoftBodyMut<'_> {
     ///
     /// Unless it is from 0 to 1.
     pub fn set_elastic_damping(&mut self, elastic_damping: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetElasticDamping(SoftBodyId(self.0.deformable.actor), elastic_damping));
         self.set_solid(Solid { elastic_damping, ..self.solid() })
     }
 
     /// Sets how its stress follows from its strain.
     pub fn set_law(&mut self, law: Law) {
+        self.0.journal.note(|| Command::SetLaw(SoftBodyId(self.0.deformable.actor), law));
         self.replace_solid(Solid { law, ..self.solid() });
     }
 

@@ -67,6 +67,8 @@ pub enum Concern {
         /// How many steps the world had taken.
         step: u64,
     },
+    /// Its numbers overflowed, so it was frozen: a body was made static, or all of a deformable's vertices were pinned.
+    Frozen,
     /// A Poisson ratio is so near to 0.5 that the tetrahedra lock.
     Locking,
     /// Some of a soft body's tetrahedra have no volume.
@@ -112,6 +114,7 @@ impl Concern {
             Self::MassRatio { .. } => "mass_ratio",
             Self::TooFewSubsteps { .. } => "too_few_substeps",
             Self::Unconverged { .. } => "unconverged",
+            Self::Frozen => "frozen",
             Self::Locking => "locking",
             Self::FlatTetrahedra { .. } => "flat_tetrahedra",
             Self::Overhang { .. } => "overhang",
@@ -153,6 +156,11 @@ impl Concern {
                 "its solve first fell short in step {step}, so it lagged behind its forces; if that shows, set more \
                  substeps or lower its modulus"
             ),
+            Self::Frozen => {
+                "its numbers overflowed, so it has been frozen in place; look for a huge force, stiffness or \
+                 mass ratio on it or on what it touches"
+                    .into()
+            }
             Self::Locking => "its Poisson ratio is so near to 0.5 that it bends too little and steps slowly; 0.45 to \
                  0.49 suits rubber and flesh"
                 .into(),
@@ -166,7 +174,7 @@ impl Concern {
         }
     }
 
-    pub(super) fn about(self, subject: impl Into<Subject>) -> Warning {
+    pub(crate) fn about(self, subject: impl Into<Subject>) -> Warning {
         Warning { subject: subject.into(), concern: self }
     }
 

@@ -63,16 +63,23 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
+    /// Takes all that is in a restored world for old.
+    pub fn pass_over(&mut self, actors_added: u64) {
+        self.first_new = actors_added;
+        self.links.clear();
+    }
+
     /// Has a new link looked over with the next review.
     pub fn note(&mut self, link: Subject) {
         self.links.push(link);
     }
 
     /// A mistake that a crowd of like actors share is reported for the first.
-    fn raise(&mut self, warning: Warning) {
+    pub fn raise(&mut self, warning: Warning) {
         let kin = || self.warnings.iter().filter(|old| discriminant(&old.concern) == discriminant(&warning.concern));
         let repeats = |old: &Warning| old.subject == warning.subject && !warning.concern.may_recur();
-        if kin().count() < MOST_OF_A_KIND && !kin().any(|old| old.concern == warning.concern || repeats(old)) {
+        let is_echo = |old: &Warning| old.concern == warning.concern && old.concern != Concern::Frozen;
+        if kin().count() < MOST_OF_A_KIND && !kin().any(|old| is_echo(old) || repeats(old)) {
             tracing::warn!(target: "pliant", subject = %warning.subject, kind = warning.concern.name(), "{}", warning.concern);
             self.warnings.push(warning);
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use pliant_geometry::vertex_normals;
 use pliant_solver::wear::{BindShape, Binding, Tie};
+use pliant_state::{FileError, State, Value, Writer, choice, record};
 
 use super::Paint;
 use crate::error::Result;
@@ -16,11 +17,32 @@ const MAX_DRIVE: f32 = 1e4;
 
 /// A fabric's or a soft mesh's place, weights and limits on a wearer. Clones share the data, and so do all who
 /// [wear](crate::World::wear) it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Garment(pub(crate) Arc<Cut>);
 
-#[derive(Debug, PartialEq)]
+impl PartialEq for Garment {
+    fn eq(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|Self(cut)| (&cut.binding, &cut.shape, cut.placement, cut.anchor_point));
+        a == b
+    }
+}
+
+/// It is stored as its description.
+impl State for Garment {
+    fn save(&self, out: &mut Writer) {
+        out.shared(self, [Arc::as_ptr(&self.0).addr(), 0, 0], |record| {
+            _ = record.field("garment", &self.0.description)
+        });
+    }
+
+    fn read(value: Value) -> pliant_state::Result<Self> {
+        value.shared(|fields| fields.read::<GarmentBuilder>("garment")?.build().map_err(FileError::invalid))
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Cut {
+    description: GarmentBuilder,
     pub binding: Binding,
     pub shape: BindShape,
     pub particles: usize,
@@ -57,6 +79,10 @@ enum Weighting {
     Each(Vec<Weights>),
     Nearest(Skin),
 }
+
+choice!(Matter { Cloth(fabric), Soft(mesh) });
+choice!(Weighting { All(weights), Each(weights), Nearest(skin) });
+record!(GarmentBuilder { matter, placement, weights, max_distance, backstop, drive, blend });
 
 impl Garment {
     /// For cloths of this fabric. At first it follows its wearer as a whole, and only pins hold it.
@@ -156,7 +182,8 @@ impl GarmentBuilder {
         let heaviest = loads.into_iter().max_by(|a, b| f32::total_cmp(&a.1, &b.1)).and_then(|(bone, _)| bone);
         let anchor = binding.bones().partition_point(|&bone| bone < heaviest);
         let anchor_point = held().map(|(_, (_, point))| *point).sum::<Vec3>() / held().count() as f32;
-        Ok(Garment(Arc::new(Cut { binding, shape, particles: points.len(), placement, anchor, anchor_point })))
+        let particles = points.len();
+        Ok(Garment(Arc::new(Cut { description: self, binding, shape, particles, placement, anchor, anchor_point })))
     }
 
     /// `points` has each particle's place in the bind pose.

@@ -5,6 +5,7 @@ use pliant_geometry::math;
 use pliant_schedule::Context;
 use pliant_solver::Simd;
 use pliant_solver::wear::Drift;
+use pliant_state::State;
 
 use super::{Wear, Worn};
 use crate::body::Body;

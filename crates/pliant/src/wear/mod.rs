@@ -9,6 +9,7 @@
 mod garment;
 mod jobs;
 mod paint;
+mod stored;
 mod substep;
 mod tween;
 mod view;
@@ -111,6 +112,27 @@ impl Garment {
 }
 
 impl Wear {
+    fn new(parent: ActorId, garment: Garment, strays: Vec<u32>) -> Self {
+        Self {
+            parent,
+            garment,
+            seen: Pose::IDENTITY,
+            from: Vec::new(),
+            to: Vec::new(),
+            current: Vec::new(),
+            targets: None,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            inertia: [1.0; 2],
+            fade: Fade::fixed(1.0),
+            hidden: Vec::new(),
+            strays,
+            dt: 0.0,
+            h: 0.0,
+            time: 0.0,
+        }
+    }
+
     fn posture<'a>(&'a self, joints: &'a [JointMatrix], shape: fn(&Targets) -> &BindShape) -> Posture<'a> {
         let shape = self.targets.as_deref().map_or(&self.garment.0.shape, shape);
         Posture { binding: &self.garment.0.binding, joints, shape, towards: None }

@@ -1,6 +1,7 @@
 //! One number for each vertex, chosen by index, by region or by colour.
 
 use glam::Vec3;
+use pliant_state::{choice, record};
 
 use crate::error::Result;
 use crate::{Aabb, Error};
@@ -42,6 +43,12 @@ enum Stroke {
     Color { color: Vec3, tolerance: f32, value: f32 },
     Ramp(Channel, [f32; 2]),
 }
+
+choice!(Channel { Red, Green, Blue, Alpha });
+choice!(Stroke {
+    Each(values), Vertices(vertices, value), Region(bounds, value), Color { color, tolerance, value }, Ramp(channel, range)
+});
+record!(Paint { ground, strokes });
 
 impl Paint {
     /// The same number everywhere.

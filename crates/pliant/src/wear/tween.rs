@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 use pliant_geometry::{Scalar, math};
 use pliant_solver::Row;
 use pliant_solver::wear::{BindShape, Posture};
+use pliant_state::State;
 
 use super::Garment;
 use super::jobs::Parent;

@@ -5,6 +5,7 @@ use pliant_geometry::vertex_normals;
 
 use super::{Fade, Targets, Wear};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{ActorId, Actors, DeformableMut, Error, Shape, World, check};
 
 const IS_WORN: &str = "the view is made only of what is worn";
@@ -23,6 +24,7 @@ impl WornMut<'_> {
     ///
     /// Unless both are from 0 to 1.
     pub fn set_inertia(&mut self, linear: f32, angular: f32) -> Result<()> {
+        self.0.journal.note(|| Command::SetInertia(self.0.deformable.actor, linear, angular));
         self.wear().inertia = [share("inertia", linear)?, share("angular inertia", angular)?];
         Ok(())
     }
@@ -35,6 +37,7 @@ impl WornMut<'_> {
     ///
     /// If the share is not from 0 to 1, or the time is negative or not finite.
     pub fn fade_to(&mut self, blend: f32, seconds: f32) -> Result<()> {
+        self.0.journal.note(|| Command::FadeTo(self.0.deformable.actor, blend, seconds));
         let (to, seconds) = (share("blend", blend)?, check::not_negative("time of a fade", seconds)?);
         let fade = self.0.deformable.wear.as_ref().expect(IS_WORN).fade;
         // A game may well ask for the same in every frame.
@@ -55,6 +58,9 @@ impl WornMut<'_> {
     ///
     /// If there is not one for each vertex, or one is not finite.
     pub fn set_skinned_positions<P: Copy + Into<[f32; 3]>>(&mut self, positions: &[P]) -> Result<()> {
+        self.0.journal.note(|| {
+            Command::SetSkinnedPositions(self.0.deformable.actor, positions.iter().map(|&each| each.into()).collect())
+        });
         self.0.check_count("skinned positions", positions.len())?;
         let mut numbers = positions.iter().flat_map(|&position| position.into());
         numbers.try_for_each(|x| check::within("skinned position", x, Shape::MAX_SIZE))?;
@@ -93,7 +99,9 @@ impl DeformableMut<'_> {
     ///
     /// If the cap is 0.
     pub fn set_max_substeps(&mut self, cap: impl Into<Option<u32>>) -> Result<()> {
-        let cap = cap.into().unwrap_or(u32::MAX);
+        let cap = cap.into();
+        self.journal.note(|| Command::SetMaxSubsteps(self.deformable.actor, cap));
+        let cap = cap.unwrap_or(u32::MAX);
         self.change().max_substeps = check::that("max substeps", 0.0, cap > 0, "at least 1").map(|_| cap)?;
         Ok(())
     }

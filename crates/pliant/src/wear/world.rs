@@ -1,14 +1,14 @@
 //! Putting garments on and taking them off, resets and teleports.
 
-use glam::Vec3;
 use pliant_geometry::math;
 use pliant_solver::wear::Drift;
 
 use super::jobs::Parent;
-use super::{Fade, Garment, Wear, Worn};
+use super::{Garment, Wear, Worn};
 use crate::character::Figure;
 use crate::deformable::{Deformable, Home};
 use crate::error::Result;
+use crate::recording::Command;
 use crate::{ActorId, BodyId, BodyKind, Error, Pose, World, check};
 
 impl World {
@@ -38,7 +38,9 @@ impl World {
     ///
     /// If a handle is stale or of the wrong kind, or the garment is of another mesh or needs bones that the parent lacks.
     pub fn wear(&mut self, actor: impl Into<ActorId>, parent: impl Into<ActorId>, garment: &Garment) -> Result<()> {
-        let (actor, parent, cut) = (actor.into(), parent.into(), &garment.0);
+        let (actor, parent) = (actor.into(), parent.into());
+        self.actors.journal.note(|| Command::Wear(actor, parent, garment.clone()));
+        let cut = &garment.0;
         self.kind(parent)?;
         let count = Parent::find(&self.actors.ecs, parent).ok_or(Error::NotAParent(parent))?.stance().1.len();
         if let Some(&Some(bone)) =
@@ -53,24 +55,8 @@ impl World {
             return Err(Error::WrongGarment { garment: cut.particles, actor: particles });
         }
         let own = view.change();
-        own.wear = Some(Box::new(Wear {
-            parent,
-            garment: garment.clone(),
-            seen: Pose::IDENTITY,
-            from: Vec::new(),
-            to: Vec::new(),
-            current: Vec::new(),
-            targets: None,
-            velocity: Vec3::ZERO,
-            spin: Vec3::ZERO,
-            inertia: [1.0; 2],
-            fade: Fade::fixed(1.0),
-            hidden: Vec::new(),
-            strays: (0..particles as u32).filter(|&particle| own.masses[particle as usize] == 0.0).collect(),
-            dt: 0.0,
-            h: 0.0,
-            time: 0.0,
-        }));
+        let strays = (0..particles as u32).filter(|&particle| own.masses[particle as usize] == 0.0).collect();
+        own.wear = Some(Box::new(Wear::new(parent, garment.clone(), strays)));
         self.actors.ecs.insert_one(actor.0, Worn).map_err(|_| Error::StaleActor(actor))?;
         self.change_worn(actor, |own, wear, parent, simd| wear.place(own, parent.stance(), simd))
     }
@@ -82,6 +68,7 @@ impl World {
     /// If the handle is stale, or no deformable's.
     pub fn take_off(&mut self, actor: impl Into<ActorId>) -> Result<()> {
         let actor = actor.into();
+        self.actors.journal.note(|| Command::TakeOff(actor));
         self.actors.deformable_mut(actor)?.change().wear = None;
         self.actors.ecs.remove_one::<Worn>(actor.0).ok();
         Ok(())
@@ -93,7 +80,9 @@ impl World {
     ///
     /// If the handle is stale, or the actor is not worn.
     pub fn reset_to_skin(&mut self, actor: impl Into<ActorId>) -> Result<()> {
-        self.change_worn(actor.into(), |own, wear, parent, simd| {
+        let actor = actor.into();
+        self.actors.journal.note(|| Command::ResetToSkin(actor));
+        self.change_worn(actor, |own, wear, parent, simd| {
             wear.place(own, parent.stance(), simd);
             own.halt();
             Drift::kick(wear.pivot(), wear.velocity, wear.spin).apply(simd, &mut own.particles.rows_mut());
@@ -108,33 +97,41 @@ impl World {
     ///
     /// If the handle is stale, the pose is no rigid transform, or the actor is worn: teleport its parent.
     pub fn teleport(&mut self, actor: impl Into<ActorId>, pose: Pose) -> Result<()> {
-        let (actor, pose) = (actor.into(), check::pose(pose)?);
-        if self.kind(actor)?.is_deformable() {
-            if self.parent(actor)?.is_some() {
-                return Err(Error::IsWorn(actor));
-            }
-            let mut view = self.actors.deformable_mut(actor)?;
-            let own = view.change();
-            own.carry(own.frame, pose);
-            view.measure();
-            return Ok(());
-        }
-        match self.actors.get_mut::<Figure>(actor) {
-            Ok(figure) => {
-                figure.teleport(pose);
-                self.actors.activity.wake(actor);
-            }
-            Err(_) => self.teleport_body(BodyId(actor), pose)?,
-        }
-        let crate::Actors { ecs, colliders, activity, .. } = &mut self.actors;
-        let Some(pose) = Parent::find(ecs, actor).map(|parent| parent.stance().0) else { return Ok(()) };
-        for own in ecs.query_mut::<&mut Home>().with::<&Worn>().into_iter().filter_map(|home| home.0.as_deref_mut()) {
-            if own.wear.as_ref().is_some_and(|wear| wear.parent == actor) && own.catch_up(pose) {
-                colliders.set_extent(own.collider, own.bounds());
-                activity.wake(own.actor);
-            }
-        }
-        Ok(())
+        let actor = actor.into();
+        self.as_one_command(
+            || Command::Teleport(actor, pose),
+            |world| {
+                let pose = check::pose(pose)?;
+                if world.kind(actor)?.is_deformable() {
+                    if world.parent(actor)?.is_some() {
+                        return Err(Error::IsWorn(actor));
+                    }
+                    let mut view = world.actors.deformable_mut(actor)?;
+                    let own = view.change();
+                    own.carry(own.frame, pose);
+                    view.measure();
+                    return Ok(());
+                }
+                match world.actors.get_mut::<Figure>(actor) {
+                    Ok(figure) => {
+                        figure.teleport(pose);
+                        world.actors.activity.wake(actor);
+                    }
+                    Err(_) => world.teleport_body(BodyId(actor), pose)?,
+                }
+                let crate::Actors { ecs, colliders, activity, .. } = &mut world.actors;
+                let Some(pose) = Parent::find(ecs, actor).map(|parent| parent.stance().0) else { return Ok(()) };
+                for own in
+                    ecs.query_mut::<&mut Home>().with::<&Worn>().into_iter().filter_map(|home| home.0.as_deref_mut())
+                {
+                    if own.wear.as_ref().is_some_and(|wear| wear.parent == actor) && own.catch_up(pose) {
+                        colliders.set_extent(own.collider, own.bounds());
+                        activity.wake(own.actor);
+                    }
+                }
+                Ok(())
+            },
+        )
     }
 
     fn teleport_body(&mut self, id: BodyId, pose: Pose) -> Result<()> {

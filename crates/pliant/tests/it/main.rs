@@ -11,5 +11,6 @@ mod queries;
 mod reactions;
 mod rigid;
 mod soft;
+mod state;
 mod support;
 mod warnings;

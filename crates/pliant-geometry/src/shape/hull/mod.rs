@@ -21,6 +21,7 @@ const SCAN_LIMIT: u32 = 24;
 /// A convex polyhedron with its coplanar faces merged. Made by [`Shape::convex_hull`](crate::Shape::convex_hull).
 #[derive(Clone, Debug, PartialEq)]
 pub struct ConvexHull {
+    points: Vec<[f32; 3]>,
     vertices: Vec<Vec3>,
     planes: Vec<FacePlane>,
     corners: Groups<u32>,
@@ -68,7 +69,7 @@ impl ConvexHull {
             return Err(ShapeError::TooManyPoints(points.len()));
         }
         check_vertices(points)?;
-        let points: Vec<_> = points.iter().map(|&point| Vec3::from(point).as_dvec3()).collect();
+        let (given, points) = (points, Vec::from_iter(points.iter().map(|&point| Vec3::from(point).as_dvec3())));
         let bounds = WorldAabb::from_points(points.iter().copied());
         let extent = bounds.size().max_element();
         let rounding = ROUNDING * bounds.min.abs().max(bounds.max.abs()).max_element();
@@ -77,7 +78,12 @@ impl ConvexHull {
             wrapping.filter(|it| it.thickness > FLAT * extent + 4.0 * rounding).ok_or(ShapeError::FlatHull)?;
         super::dimension("size", extent as f32)?;
         let faces = merge::merge(&points, &wrapping.triangles, BUMP * wrapping.thickness + rounding);
-        Ok(Self::from_faces(&points, faces))
+        Ok(Self { points: given.to_vec(), ..Self::from_faces(&points, faces) })
+    }
+
+    /// The points that it was made from. These make the same hull to the bit, where its vertices alone may not.
+    pub fn points(&self) -> &[[f32; 3]] {
+        &self.points
     }
 
     fn from_faces(points: &[DVec3], mut faces: Vec<Polygon>) -> Self {
@@ -106,6 +112,7 @@ impl ConvexHull {
             }
         };
         let mut hull = Self {
+            points: Vec::new(),
             planes: faces.iter().map(plane).collect(),
             corners,
             edges: sides.chunks_exact(2).map(edge).collect(),

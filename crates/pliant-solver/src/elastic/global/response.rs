@@ -12,6 +12,7 @@
 use glam::Vec3;
 use pliant_geometry::math::{max, min};
 use pliant_simd::Row;
+use pliant_state::state;
 
 use super::inverse::Inverse;
 use crate::elastic::field::{self, row, xyz};
@@ -148,10 +149,16 @@ pub(in crate::elastic) struct Dents {
     recovery: f32,
 }
 
+state!(Dents { memory: [rows, softness, recovery] });
+
 impl Dents {
     pub fn clear(&mut self) {
         self.rows.clear();
         (self.softness, self.recovery) = (0.0, 0.0);
+    }
+
+    pub fn suits(&self, rows: usize) -> bool {
+        self.rows.is_empty() || self.rows.len() == rows
     }
 
     pub fn write_state(&self, write: &mut dyn FnMut(&[f32])) {

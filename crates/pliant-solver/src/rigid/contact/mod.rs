@@ -14,6 +14,7 @@ mod sweep;
 
 use glam::Vec3;
 use pliant_simd::LANES;
+use pliant_state::{record, require, state};
 
 use self::block::ContactBlock;
 use self::colors::Colors;
@@ -39,6 +40,12 @@ pub struct Footprint {
     pub memory: ContactMemory,
 }
 
+state!(Footprint {
+    kept: [normal, arms, offsets, count, memory],
+    new: |_| Ok(Footprint::default()),
+    check: |footprint| require((1..=4).contains(&footprint.count), "a patch has one to four points"),
+});
+
 /// What a contact carries from one frame to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ContactMemory {
@@ -49,6 +56,8 @@ pub struct ContactMemory {
     /// The friction.
     pub grip: Grip,
 }
+
+record!(ContactMemory { separations, forces, grip });
 
 /// A contact as a frame begins.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +99,8 @@ pub struct Grip {
     /// The same about the normal, in radians.
     pub twist: f32,
 }
+
+record!(Grip { force, torque, creep, twist });
 
 /// What a frame did to a [`Contact`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

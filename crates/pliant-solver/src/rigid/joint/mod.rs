@@ -9,6 +9,7 @@ mod rows;
 
 use glam::{Quat, Vec3};
 use pliant_geometry::math;
+use pliant_state::{choice, record, state};
 
 use self::block::{Factors, MAX_ROWS};
 use self::rows::Rows;
@@ -29,6 +30,8 @@ pub enum JointKind {
     /// Nothing. The coordinate is the distance between the anchors, in metres, which limits hold.
     Distance,
 }
+
+choice!(JointKind { Fixed, Ball, Hinge, Slider, Distance });
 
 impl std::fmt::Display for JointKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -57,6 +60,8 @@ pub struct Drive {
     pub max_force: f32,
 }
 
+record!(Drive { target, speed, stiffness, damping, max_force });
+
 /// What a joint carries from one frame to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct JointMemory {
@@ -67,6 +72,8 @@ pub struct JointMemory {
     /// The coordinate, which for a hinge counts whole turns.
     pub coordinate: f32,
 }
+
+state!(JointMemory { kept: [coordinate], memory: [locked, free], new: |_| Ok(JointMemory::default()) });
 
 /// A joint as a frame begins. Directions are along the world's axes.
 #[derive(Clone, Copy, Debug)]

@@ -1,25 +1,26 @@
 //! Colliders: what the broad phase pairs up and the filter judges. Each is one shape of a body, or a whole deformable.
 
+mod stored;
+
 use std::ops::{Index, IndexMut};
 
 use glam::{DVec3, Vec3};
 use pliant_collision::{BroadPhase, Extent, Mobility, Placed, ProxyId, Sweep};
 use pliant_geometry::math;
-use slotmap::{Key, KeyData, SlotMap};
 
+use crate::slots::{Key, Slots};
 use crate::{ActorId, ActorKind, FilterObject, MaterialId, Pose, Shape, ShapeKind, WorldAabb};
 
 /// The gap across which shapes at rest get contact points, as a share of their size. It covers small, sudden motions.
 pub(crate) const MARGIN: f32 = 0.04;
 
-slotmap::new_key_type! {
-    pub(crate) struct ColliderId;
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ColliderId(Key);
 
 impl ColliderId {
     /// The collider that a proxy of the broad phase stands for.
     pub fn from_user(user: u64) -> Self {
-        KeyData::from_ffi(user).into()
+        Self(Key::from_bits(user).expect("proxies carry keys"))
     }
 }
 
@@ -153,7 +154,7 @@ impl Solid {
 /// All colliders, and the broad phase that holds their bounds.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Colliders {
-    slots: SlotMap<ColliderId, Collider>,
+    slots: Slots<Collider>,
     pub broad: BroadPhase,
     added: u64,
 }
@@ -162,7 +163,7 @@ impl Colliders {
     /// A deformable's collider is nowhere until [`set_extent`](Self::set_extent) is called.
     pub fn insert(&mut self, collider: Collider) -> ColliderId {
         let extent = collider.solid.as_ref().map(Solid::extent);
-        let id = self.slots.insert(Collider { serial: self.added, ..collider });
+        let id = ColliderId(self.slots.insert(Collider { serial: self.added, ..collider }));
         self.added += 1;
         if let Some(extent) = extent {
             self.set_extent(id, extent);
@@ -172,7 +173,7 @@ impl Colliders {
 
     /// Its pairs must have been removed.
     pub fn remove(&mut self, id: ColliderId) {
-        if let Some(Collider { proxy: Some(proxy), .. }) = self.slots.remove(id) {
+        if let Some(Collider { proxy: Some(proxy), .. }) = self.slots.remove(id.0) {
             self.broad.remove(proxy);
         }
     }
@@ -180,10 +181,10 @@ impl Colliders {
     /// Tells the broad phase all that a collider may touch in this step.
     #[inline]
     pub fn set_extent(&mut self, id: ColliderId, extent: impl Into<Extent>) {
-        let collider = &mut self.slots[id];
+        let collider = &mut self.slots[id.0];
         match collider.proxy {
             Some(proxy) => self.broad.set_extent(proxy, extent.into()),
-            None => collider.proxy = Some(self.broad.insert(extent.into(), collider.mobility(), id.data().as_ffi())),
+            None => collider.proxy = Some(self.broad.insert(extent.into(), collider.mobility(), id.0.to_bits())),
         }
     }
 
@@ -198,7 +199,7 @@ impl Colliders {
 
     /// Tells the broad phase whether the collider is now static.
     pub fn update_mobility(&mut self, id: ColliderId) {
-        let collider = &self.slots[id];
+        let collider = &self.slots[id.0];
         if let Some(proxy) = collider.proxy {
             self.broad.set_mobility(proxy, collider.mobility());
         }
@@ -206,7 +207,7 @@ impl Colliders {
 
     /// The colliders whose bounds met this one's in the last step.
     pub fn partners(&self, id: ColliderId) -> impl Iterator<Item = ColliderId> {
-        let proxies = self.slots[id].proxy.into_iter().flat_map(|proxy| self.broad.partners(proxy));
+        let proxies = self.slots[id.0].proxy.into_iter().flat_map(|proxy| self.broad.partners(proxy));
         proxies.map(|proxy| ColliderId::from_user(self.broad.user(proxy)))
     }
 
@@ -216,24 +217,24 @@ impl Colliders {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ColliderId, &Collider)> {
-        self.slots.iter()
+        self.slots.iter().map(|(key, collider)| (ColliderId(key), collider))
     }
 
     /// The shape of a body's collider.
     #[inline]
     pub fn solid(&self, id: ColliderId) -> &Solid {
-        self.slots[id].solid.as_ref().expect("a body's colliders are solids")
+        self.slots[id.0].solid.as_ref().expect("a body's colliders are solids")
     }
 
     #[inline]
     pub fn solid_mut(&mut self, id: ColliderId) -> &mut Solid {
-        self.slots[id].solid.as_mut().expect("a body's colliders are solids")
+        self.slots[id.0].solid.as_mut().expect("a body's colliders are solids")
     }
 
     /// Both shapes of a pair, unless one side is a deformable.
     #[inline]
     pub fn solids(&self, [a, b]: [ColliderId; 2]) -> Option<[&Solid; 2]> {
-        Some([self.slots[a].solid.as_ref()?, self.slots[b].solid.as_ref()?])
+        Some([self.slots[a.0].solid.as_ref()?, self.slots[b.0].solid.as_ref()?])
     }
 }
 
@@ -242,13 +243,13 @@ impl Index<ColliderId> for Colliders {
 
     #[inline]
     fn index(&self, id: ColliderId) -> &Collider {
-        &self.slots[id]
+        &self.slots[id.0]
     }
 }
 
 impl IndexMut<ColliderId> for Colliders {
     #[inline]
     fn index_mut(&mut self, id: ColliderId) -> &mut Collider {
-        &mut self.slots[id]
+        &mut self.slots[id.0]
     }
 }
