@@ -64,7 +64,7 @@ fn a_refused_run_leaves_older_output_as_it_was() {
         ("bad.toml", "radius"),
         ("absent.toml", "absent.toml"),
         ("drop.toml --out absent/a.png", "folder does not exist"),
-        ("drop.toml --out a.mp4", ".png, .gif or .glb"),
+        ("drop.toml --out a.mp4", ".png, .gif, .glb"),
         ("drop.toml --out a.gif --frames 900000000", "limit"),
         ("drop.toml --out a.glb --frames 900000000", "limit"),
         ("drop.toml --resume a.snapshot", "a.snapshot"),

@@ -84,29 +84,37 @@ pub struct MovingSurface {
 impl MovingSurface {
     /// Room for one instance of `surface`. Nothing allocates after this.
     pub fn new(surface: Arc<Surface>) -> Self {
-        let count = surface.point_count();
-        let rows = || [vec![[0.0; 4]; count], vec![[0.0; 4]; count]];
-        let patches = surface.patches.len();
         Self {
             skin: 0.0,
-            points: rows(),
-            paths: rows(),
-            strides: vec![Vec3::ZERO; count],
+            points: Default::default(),
+            paths: Default::default(),
+            strides: Vec::new(),
             looks: 0,
-            renewed: vec![0; count],
+            renewed: Vec::new(),
             any_renewed: 0,
             all_renewed: 0,
             window: None,
-            patches_renewed: vec![0; patches],
-            boxes: PatchBoxes::new(patches),
-            cones: vec![Cone::default(); patches],
-            tree: surface.tree.clone(),
-            normals: vec![Vec3::ZERO; if surface.is_solid() { surface.triangles.len() } else { 0 }],
+            patches_renewed: Vec::new(),
+            boxes: PatchBoxes::new(0),
+            cones: Vec::new(),
+            tree: Bvh::new(&[]),
+            normals: Vec::new(),
             meets_itself: false,
             meets_shapes: true,
             edges_collide: true,
             surface,
         }
+    }
+
+    /// Much cloth meets nothing but obstacles, and never needs this memory.
+    #[cold]
+    fn make_room(&mut self) {
+        let (surface, count, patches) = (&self.surface, self.surface.point_count(), self.surface.patches.len());
+        self.points.iter_mut().chain(&mut self.paths).for_each(|rows| *rows = vec![[0.0; 4]; count]);
+        (self.strides, self.renewed) = (vec![Vec3::ZERO; count], vec![0; count]);
+        (self.patches_renewed, self.cones) = (vec![0; patches], vec![Cone::default(); patches]);
+        (self.boxes, self.tree) = (PatchBoxes::new(patches), surface.tree.clone());
+        self.normals = vec![Vec3::ZERO; if surface.is_solid() { surface.triangles.len() } else { 0 }];
     }
 
     /// The topology.
@@ -136,6 +144,9 @@ impl MovingSurface {
 
     /// Each point now and at the end of the substep, for the caller to fill. The fourth numbers must stay zero.
     pub fn points_mut(&mut self) -> [&mut [Row]; 2] {
+        if self.renewed.is_empty() {
+            self.make_room();
+        }
         self.points.each_mut().map(|points| &mut points[..])
     }
 

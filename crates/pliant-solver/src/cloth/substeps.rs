@@ -37,6 +37,9 @@ const THRASHING: f32 = 15.0;
 /// lively cloth. Each change of rate stirs a cloth, so a still one must not hunt for the cheapest.
 const CALM: [f32; 2] = [0.35, 0.85];
 
+/// Nor does a still cloth's rate fall unless one substep fewer would leave stretch below this share.
+const ROOM_TO_FALL: f32 = 0.5;
+
 /// Cloth whose edges turn this fast, in rad/s, is lively.
 const LIVELY: f32 = 4.0;
 
@@ -92,9 +95,11 @@ impl Governor {
         let gives_up = self.strained > PATIENCE;
         self.excused = [0, 1].map(|i| if gives_up { strains[i] } else { self.excused[i].min(strains[i]) });
         let strain = (strains[0] - self.excused[0]).max(strains[1] - self.excused[1]);
+        // From few substeps, one fewer is a long way down.
+        let still = CALM[0].min(ROOM_TO_FALL * (1.0 - h / dt) * (1.0 - h / dt));
         if strain > 1.0 {
             self.rate = self.rate.max(strain.sqrt().min(FASTEST_GROWTH) / h).min(GREATEST_RATE);
-        } else if strain < CALM[0] + (CALM[1] - CALM[0]) * (agitation / LIVELY).min(1.0) {
+        } else if strain < still + (CALM[1] - still) * (agitation / LIVELY).min(1.0) {
             self.rate = (self.rate * (1.0 - RELAXATION * dt)).max(LEAST_RATE);
         }
     }

@@ -79,8 +79,8 @@ impl Boundary {
             give: Give::default(),
             anchored: false,
             shove: Aabb::new(Vec3::ZERO, Vec3::ZERO),
-            velocities: vec![[0.0; 4]; rest.len()],
-            earlier: vec![[0.0; 4]; rest.len()],
+            velocities: Vec::new(),
+            earlier: Vec::new(),
             range: Aabb::EMPTY,
             jolt: 0.0,
             engaged: false,
@@ -149,7 +149,8 @@ impl Deformable {
 
     /// Takes note of the velocities that its particles have now.
     pub(super) fn sense(&mut self, simd: Simd) {
-        let (boundary, rows) = (&mut self.boundary, self.particles.rows_mut());
+        let (count, boundary, rows) = (self.particles.count(), &mut self.boundary, self.particles.rows_mut());
+        [&mut boundary.velocities, &mut boundary.earlier].into_iter().for_each(|rows| rows.resize(count, [0.0; 4]));
         std::mem::swap(&mut boundary.velocities, &mut boundary.earlier);
         let velocities = &mut boundary.velocities[..];
         velocities.copy_from_slice(&rows.velocities[..velocities.len()]);

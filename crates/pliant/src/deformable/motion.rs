@@ -21,6 +21,9 @@ const ADRIFT: f32 = 0.01;
 /// a whip is faster than anything that drove it.
 const WHIP: f32 = 0.5;
 
+/// The substeps a second that a worn deformable takes at least, so that its swing does not depend on how hard it is driven.
+const WORN_RATE: f32 = 180.0;
+
 /// Aims each awake deformable's pins at their targets, and gives the broad phase its swept bounds.
 pub(crate) fn predict_bounds(context: &Context) {
     let (frame, settings) = (context.read::<Frame>(), context.read::<Settings>());
@@ -102,7 +105,12 @@ impl Deformable {
     /// The substeps a second that its interior wants in a frame of `dt` seconds.
     pub fn substep_rate(&mut self, dt: f32) -> f32 {
         let [least, most] = self.boundary.rate_range;
-        math::clamp(self.interior.substep_rate(self.particles.rows(), dt), least, most)
+        let rate = self.interior.substep_rate(self.particles.rows(), dt);
+        math::clamp(
+            if self.wear.is_some() && self.interior.is_fabric() { math::max(rate, WORN_RATE) } else { rate },
+            least,
+            most,
+        )
     }
 
     pub fn begin_frame(&mut self, cpu: Cpu, h: f32) {
