@@ -70,6 +70,7 @@ impl Particles {
     pub fn new(particles: impl IntoIterator<Item = ([f32; 3], f32)>) -> Self {
         let mut positions: Vec<Row> = particles.into_iter().map(|([x, y, z], inverse)| [x, y, z, inverse]).collect();
         let (count, [x, y, z, _]) = (positions.len(), positions.last().copied().unwrap_or_default());
+        positions.reserve_exact(Self::padded(count) - count);
         positions.resize(Self::padded(count), [x, y, z, 0.0]);
         Self { velocities: vec![[0.0; 4]; positions.len()], positions, count }
     }

@@ -12,7 +12,7 @@ const GAUGED_EDGES: usize = 512;
 const MEAN_STRETCH: f32 = 0.007;
 
 /// The fourth-power mean that is allowed, which follows the few worst edges.
-const PEAK_STRETCH: f32 = 0.016;
+const PEAK_STRETCH: f32 = 0.015;
 
 /// Stretch past this counts as this, so that one snagged edge does not set the pace of the whole cloth.
 const GREATEST_STRETCH: f32 = 0.05;

@@ -57,6 +57,11 @@ impl Harness {
         }
     }
 
+    /// Whether no attachment holds the cloth.
+    pub(super) fn is_idle(&self) -> bool {
+        self.reins.iter().all(|reins| reins.anchors.is_empty())
+    }
+
     /// Solves its own tethers, and then those to the pins, which leave the firm anchors alone as they do other pins.
     pub(super) fn solve(&mut self, particles: &mut ParticlesMut, h: f32, to_pins: impl FnOnce(&mut ParticlesMut)) {
         self.reins.iter_mut().rev().for_each(|reins| reins.solve(particles, h));

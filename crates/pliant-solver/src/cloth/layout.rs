@@ -24,6 +24,8 @@ pub struct ClothLayout {
     pub(super) sails: Sails,
     pub(super) gauge: StrainGauge,
     pub(super) is_pinned: bool,
+    /// Its pin, if it has just one and is in one piece.
+    pub(super) pivot: Option<u32>,
     spacing: f32,
 }
 
@@ -49,6 +51,7 @@ impl ClothLayout {
             sails: Sails::new(fabric.triangles(), points.len() as u32),
             gauge,
             is_pinned: fabric.pins().next().is_some(),
+            pivot: only_pin(fabric),
             spacing,
         }
     }
@@ -57,4 +60,9 @@ impl ClothLayout {
     pub fn spacing(&self) -> f32 {
         self.spacing
     }
+}
+
+fn only_pin(fabric: &Fabric) -> Option<u32> {
+    let mut pins = (0..).zip(fabric.pinned()).filter(|(_, pinned)| **pinned).map(|(particle, _)| particle);
+    pins.next().filter(|_| pins.next().is_none() && fabric.unpinned_pieces().is_empty())
 }

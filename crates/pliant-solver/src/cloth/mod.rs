@@ -12,6 +12,7 @@ mod gauge;
 mod harness;
 mod layout;
 mod link;
+mod pivot;
 mod sets;
 mod solver;
 mod stages;

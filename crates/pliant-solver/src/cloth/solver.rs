@@ -8,6 +8,7 @@ use pliant_state::state;
 use super::harness::Harness;
 use super::layout::ClothLayout;
 use super::link::{Compliance, Stiffness};
+use super::pivot;
 use super::sets::Law;
 use super::substeps::{self, Governor};
 use crate::{Cpu, ParticlesMut, ParticlesRef};
@@ -125,6 +126,13 @@ impl ClothSolver {
     /// Changes velocities so that the constraints hold at the end of the substep.
     pub fn solve(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
         self.solve_tethers(cpu, particles);
+        match self.layout.pivot.filter(|_| self.harness.is_idle()) {
+            Some(pin) => pivot::without_torque(cpu.simd, pin, particles, |particles| self.solve_links(cpu, particles)),
+            None => self.solve_links(cpu, particles),
+        }
+    }
+
+    fn solve_links(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
         let (layout, stiffness, h) = (&*self.layout, &self.stiffness, self.h);
 
         // Carrying multiplies every steady force, so springs are weakened to come out at their real stiffness.

@@ -27,6 +27,11 @@ const GREATEST_RATE: f32 = 3840.0;
 /// the hips, or pins pulled too far apart. It is excused for as long as it lasts.
 const PATIENCE: f32 = 0.2;
 
+/// Between these rates the worst edges come to be allowed [`LENIENCY`] more. What stretches them by then is a load on a few
+/// slivers, which falls only as one over the rate.
+const COSTLY_RATES: [f32; 2] = [420.0, 840.0];
+const LENIENCY: f32 = 0.3;
+
 /// The rate may grow by this factor in one frame.
 const FASTEST_GROWTH: f32 = 1.5;
 
@@ -92,6 +97,8 @@ impl Governor {
     pub fn observe(&mut self, Reading { strains, agitation }: Reading, dt: f32, h: f32) {
         self.strained = if self.rate == GREATEST_RATE && agitation < THRASHING { self.strained + dt } else { 0.0 };
         self.agitation = agitation;
+        let cost = ((self.rate - COSTLY_RATES[0]) / (COSTLY_RATES[1] - COSTLY_RATES[0])).clamp(0.0, 1.0);
+        let strains = [strains[0], strains[1] / (1.0 + LENIENCY * cost)];
         let gives_up = self.strained > PATIENCE;
         self.excused = [0, 1].map(|i| if gives_up { strains[i] } else { self.excused[i].min(strains[i]) });
         let strain = (strains[0] - self.excused[0]).max(strains[1] - self.excused[1]);

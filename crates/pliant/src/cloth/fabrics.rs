@@ -29,9 +29,13 @@ impl Interior {
 impl Actors {
     /// The layout that the cloths of `fabric` have, or a new one. It is the same whichever cloth lends it.
     pub(super) fn layout_of(&mut self, fabric: &Fabric) -> Arc<ClothLayout> {
-        let mut textiles = self.ecs.query_mut::<&Home>().into_iter().filter_map(|home| home.get()?.interior.textile());
-        let shared = textiles.find(|textile| textile.fabric.same(fabric)).map(|textile| textile.layout.clone());
+        let shared = self.cloth_of(fabric).map(|textile| textile.layout.clone());
         shared.unwrap_or_else(|| Arc::new(ClothLayout::new(fabric)))
+    }
+
+    pub(super) fn cloth_of(&mut self, fabric: &Fabric) -> Option<&Textile> {
+        let mut textiles = self.ecs.query_mut::<&Home>().into_iter().filter_map(|home| home.get()?.interior.textile());
+        textiles.find(|textile| textile.fabric.same(fabric))
     }
 }
 

@@ -3,11 +3,12 @@
 mod builder;
 mod fabrics;
 mod render;
+mod scratch;
 mod shell;
 mod stored;
 mod view;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use glam::Vec3;
 use pliant_solver::cloth::{Air, Airflow, ClothLayout, ClothSolver};
@@ -15,6 +16,7 @@ use pliant_solver::{Cpu, ParticlesMut, Substep};
 
 pub use self::builder::Cloth;
 pub use self::render::RenderMesh;
+use self::scratch::Scratch;
 use self::shell::Plate;
 pub use self::shell::ShellMaterial;
 pub use self::view::{ClothMut, ClothRef};
@@ -72,30 +74,11 @@ impl Exposure {
     }
 }
 
-/// Working memory for a call that takes `&self` and must not allocate.
-#[derive(Debug)]
-pub(crate) struct Scratch(Mutex<Vec<[f32; 3]>>);
-
-impl Scratch {
-    pub fn new(len: usize) -> Self {
-        Self(Mutex::new(vec![[0.0; 3]; len]))
-    }
-
-    pub fn lock(&self) -> std::sync::MutexGuard<'_, Vec<[f32; 3]>> {
-        self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-    }
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::new(self.lock().len())
-    }
-}
-
 impl Textile {
     /// Light cotton.
     fn new(fabric: &Fabric, actors: &mut crate::Actors) -> Self {
         let layout = actors.layout_of(fabric);
+        let shared = actors.cloth_of(fabric).map(|twin| twin.shading_scratch.clone());
         Self {
             fabric: fabric.clone(),
             solver: ClothSolver::new(layout.clone()),
@@ -105,7 +88,7 @@ impl Textile {
             self_collision: false,
             exposure: Exposure::USUAL,
             airflow: Airflow::default(),
-            shading_scratch: Scratch::new(fabric.shading().scratch_len()),
+            shading_scratch: shared.unwrap_or_else(|| Scratch::new(fabric.shading().scratch_len())),
         }
     }
 

@@ -47,7 +47,7 @@ impl ClothRef<'_> {
     pub fn write_vertices<T: Scalar>(&self, space: Space, buffer: VertexBuffer<T>) -> Result<Aabb> {
         let (own, textile) = (&*self.0.deformable, self.textile());
         let input = own.seen_from(space, own.particles.positions())?;
-        Ok(textile.fabric.shading().write(input, buffer, &mut textile.shading_scratch.lock())?)
+        Ok(textile.shading_scratch.lend(|scratch| textile.fabric.shading().write(input, buffer, scratch))?)
     }
 
     /// The fabric that it has now.
