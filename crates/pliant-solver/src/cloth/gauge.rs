@@ -5,8 +5,9 @@ use pliant_simd::{Block, Indices, LANES, Lanes, Rows, Simd, kernel};
 use super::link::{Link, Stiffness};
 use crate::ParticlesRef;
 
-/// Edges that the gauge reads: enough to see the worst hundredth, and a small part of even a small cloth's frame.
-const GAUGED_EDGES: usize = 512;
+/// Edges that the gauge reads of an irregular and of a woven mesh. Either is a small part of the frame, and enough to see
+/// the worst hundredth, which on an irregular mesh lie scattered.
+const GAUGED_EDGES: [usize; 2] = [4096, 512];
 
 /// The mean stretch that is allowed. A hundredth begins to show.
 const MEAN_STRETCH: f32 = 0.007;
@@ -37,12 +38,13 @@ pub(super) struct StrainGauge {
 }
 
 impl StrainGauge {
-    pub fn new(edges: &[Link], spacing: f32) -> Self {
-        let count = edges.len().min(GAUGED_EDGES).next_multiple_of(LANES);
+    pub fn new(edges: &[Link], spacing: f32, woven: bool) -> Self {
+        let count = edges.len().min(GAUGED_EDGES[usize::from(woven)]).next_multiple_of(LANES);
         // Steps of the golden ratio never fall in with the rows of a grid.
         let sample = |index: usize| {
             let fraction = u64::from((index as u32).wrapping_mul(0x9e37_79b9));
-            &edges[((fraction * edges.len() as u64) >> 32) as usize]
+            let place = ((fraction * edges.len() as u64) >> 32) as usize;
+            &edges[if count >= edges.len() && index < edges.len() { index } else { place }]
         };
         let batches = (0..count).step_by(LANES).map(|first| {
             let lanes: [&Link; LANES] = std::array::from_fn(|lane| sample(first + lane));

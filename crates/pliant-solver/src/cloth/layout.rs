@@ -37,7 +37,7 @@ impl ClothLayout {
         let woven = shear.len() as f32 >= WOVEN_DIAGONALS_PER_EDGE * stretch.len() as f32;
         let spacing =
             (stretch.iter().map(|link| f64::from(link.rest)).sum::<f64>() / stretch.len().max(1) as f64) as f32;
-        let gauge = StrainGauge::new(&stretch, spacing);
+        let gauge = StrainGauge::new(&stretch, spacing, woven);
         let (threads, loose) = if woven {
             let stretch = Threads::new(&stretch, &mut bend, &points);
             (Some([Threads::new(&shear, &mut bend, &points), stretch]), [bend, Vec::new(), Vec::new()])
