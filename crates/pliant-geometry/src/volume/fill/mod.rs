@@ -10,12 +10,12 @@ mod fit;
 mod orient;
 mod solid;
 
-use glam::{DVec3, Mat3, UVec3};
+use glam::{DVec3, Mat3, UVec3, Vec3};
 
 use self::solid::Solid;
 use super::TetMesh;
 use crate::surface::{extremes, widen};
-use crate::{MeshError, SurfaceMesh, Weld};
+use crate::{Groups, MeshError, SurfaceMesh, Weld};
 
 /// The most cells along the longest side of a filled surface. A cube then has ten million tetrahedra.
 pub const MAX_RESOLUTION: u32 = 128;
@@ -28,6 +28,9 @@ const STRAY_SHARE: f64 = 0.01;
 const STRAY_DISTANCE: f64 = 0.4;
 /// The points of the surface that are tested for that.
 const PROBES: usize = 2000;
+/// The triangles that are tested for a tear, and the most cells between the points that are compared.
+const TEAR_PROBES: usize = 20_000;
+const TEAR_PROBE: f64 = 0.25;
 /// A surface whose box is thinner than this share of its length is flat.
 const FLAT: f64 = 1e-5;
 
@@ -48,6 +51,25 @@ impl Skin {
         let limit = (STRAY_DISTANCE * solid.cell_size.max_element()) as f32;
         let strays = mesh.embed(&probes)?.distances.into_iter().filter(|&distance| distance > limit).count();
         Ok(strays as f64 <= STRAY_SHARE * probes.len() as f64)
+    }
+
+    /// It can also cover all of a ring and yet be cut through. Close points of one triangle then ride on tetrahedra
+    /// that no edge links.
+    fn is_torn_by(&self, mesh: &TetMesh, solid: &Solid) -> Result<bool, MeshError> {
+        let reach = (TEAR_PROBE * solid.cell_size.min_element()) as f32;
+        let probes = self.triangles.iter().step_by(self.triangles.len().div_ceil(TEAR_PROBES)).flat_map(|corners| {
+            let corners = corners.map(|vertex| Vec3::from(self.positions[vertex as usize]));
+            corners.map(|corner| (corners[0] + (corner - corners[0]).clamp_length_max(reach)).to_array())
+        });
+        let riders = mesh.embed(&probes.collect::<Vec<_>>())?.tetrahedra;
+        let tetrahedra = mesh.tetrahedra();
+        let corners = (0..).zip(tetrahedra).flat_map(|(t, corners)| corners.map(|vertex| (vertex, t)));
+        let around = Groups::new(mesh.positions().len(), corners);
+        let are_linked = |a: u32, b: u32| {
+            let mut between = tetrahedra[a as usize].iter().flat_map(|&vertex| around.of(vertex));
+            between.any(|&t: &u32| tetrahedra[t as usize].iter().any(|vertex| tetrahedra[b as usize].contains(vertex)))
+        };
+        Ok(riders.as_chunks().0.iter().any(|&[a, b, c]| !(are_linked(a, b) && are_linked(a, c))))
     }
 }
 
@@ -92,7 +114,9 @@ impl TetMesh {
             let mesh = fit::to_surface(&carve::lattice(&solid)?, &skin, &solid)?;
             let ratio = solid.volume / mesh.volume();
             let may_stray = resolution >= finest / 2;
-            if (ratio - 1.0).abs() <= VOLUME_TOLERANCE && (may_stray || skin.is_covered_by(&mesh, &solid)?) {
+            if (ratio - 1.0).abs() <= VOLUME_TOLERANCE
+                && (may_stray || (skin.is_covered_by(&mesh, &solid)? && !skin.is_torn_by(&mesh, &solid)?))
+            {
                 let scale = (length * libm::cbrt(ratio)) as f32;
                 return mesh.transformed(Mat3::from_diagonal([scale; 3].into()), centre.as_vec3());
             }
