@@ -132,6 +132,15 @@ impl Inertia {
         self.remove(simd, velocities, &self.masses, &self.movable)
     }
 
+    /// The rigid motion that has the momentum of `velocities`.
+    pub fn motion(&self, simd: Simd, velocities: &[Row]) -> Motion {
+        if !self.is_free() {
+            return Motion::default();
+        }
+        let (momentum, moment) = resultant(simd, &self.arms, &self.masses, velocities);
+        self.mobility.motion(momentum, moment)
+    }
+
     /// Adds `motion` to `velocities`.
     pub fn impart(&self, simd: Simd, motion: Motion, velocities: &mut [Row]) {
         if self.is_free() {

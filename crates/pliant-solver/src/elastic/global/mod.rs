@@ -77,7 +77,7 @@ impl Global {
 
         self.converged = outcome.converged;
         particles.velocities.copy_from_slice(&self.velocities);
-        dents.recover(self.h, particles.velocities);
+        dents.recover(self.h, substep.inertia.motion(simd, &self.velocities).angular, particles.velocities);
         self.response.open(substep.inertia, &self.inverse, dents, particles.as_ref());
         outcome
     }
@@ -102,7 +102,7 @@ impl Global {
             let motion = inertia.balance(simd, answer);
             self.inverse.apply(simd, inertia, answer);
             dents.learn(&self.response, &self.inverse, answer);
-            field::add(&mut self.velocities, 1.0, answer);
+            field::add(&mut self.velocities, self.response.expected_share(answer), answer);
             inertia.impart(simd, motion, &mut self.velocities);
         }
         dents.absorb(self.h, self.element_size, &self.velocities, particles);

@@ -8,6 +8,7 @@
 //! After the rows, their impulses go through the factorisation once. The particles still end where the rows wanted
 //! them, so that nothing passes through anything, and the difference is kept as a *dent* that the elements do not see.
 //! Were it strain, a stiff body would throw it off in one substep, and leap. A dent has no mass and closes gently.
+//! Only a bulge towards its load closes at once, or the rows would go on pushing a body that has left, and it would hop.
 
 use glam::Vec3;
 use pliant_geometry::math::{max, min};
@@ -19,14 +20,17 @@ use crate::elastic::field::{self, row, xyz};
 use crate::elastic::inertia::{Inertia, Mobility, Motion};
 use crate::{ParticlesMut, ParticlesRef};
 
-/// The share of its dent that a held particle loses in a substep just after an impact...
-const RECOVERY: f32 = 0.05;
+/// The greatest share of its dent that a held particle loses in a substep, some time after an impact...
+const RECOVERY: f32 = 0.032;
 
-/// ...and in the long run. A closing dent pushes, and always a little late, so any more would set a stack rocking.
+/// ...and the share in the long run. A closing dent pushes, and always a little late, so any more would set a stack rocking.
 const LASTING_RECOVERY: f32 = 0.001;
 
-/// The share of the recovery that outlasts a substep.
-const RECOVERY_MEMORY: f32 = 0.99;
+/// Substeps after an impact at which recovery is greatest. Under the impact's own load, it would throw the body.
+const RECOVERY_PEAK: f32 = 80.0;
+
+/// Substeps after which it is over. It has then left `e⁻¹⁰` of the dent.
+const RECOVERY_END: f32 = 640.0;
 
 /// A dent that deepens by this share of an element in one substep is an impact.
 const IMPACT: f32 = 0.005;
@@ -49,6 +53,8 @@ pub struct Response {
     points: Vec<Point>,
     mobility: Mobility,
     motion: Motion,
+    /// What impulses on the bare particles expected: each times the change of velocity that it made, in J.
+    direct_work: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,7 +70,12 @@ struct Point {
 
 impl Response {
     pub(super) fn new(rows: usize) -> Self {
-        Self { points: vec![Point::default(); rows], mobility: Mobility::NONE, motion: Motion::default() }
+        Self {
+            points: vec![Point::default(); rows],
+            mobility: Mobility::NONE,
+            motion: Motion::default(),
+            direct_work: 0.0,
+        }
     }
 
     /// A particle's velocity in m/s, with the impulses so far.
@@ -105,8 +116,19 @@ impl Response {
         local + share * share * self.mobility.inverse_mass + lever.dot(self.mobility.inverse_inertia * lever)
     }
 
+    /// The share of `deformation` on which the impulses do no more work than the rows expected. Where the measured
+    /// compliance was too low, as on a fin that has just come down, the rest would be energy from nowhere.
+    pub(super) fn expected_share(&self, deformation: &[Row]) -> f32 {
+        let (mut expected, mut work) = (self.direct_work, 0.0);
+        for (point, &velocity) in self.points.iter().zip(deformation) {
+            expected += point.impulse.length_squared() * point.compliance;
+            work += point.impulse.dot(xyz(velocity));
+        }
+        if work > expected { expected / work } else { 1.0 }
+    }
+
     pub(super) fn open(&mut self, inertia: &Inertia, inverse: &Inverse, dents: &Dents, particles: ParticlesRef) {
-        (self.mobility, self.motion) = (inertia.mobility(), Motion::default());
+        (self.mobility, self.motion, self.direct_work) = (inertia.mobility(), Motion::default(), 0.0);
         for (particle, point) in self.points.iter_mut().enumerate() {
             let mut compliance = inverse.softest_share() * particles.positions[particle][3];
             if dents.holds(particle) {
@@ -129,6 +151,7 @@ impl Response {
             }
             let direct = xyz(velocities[particle]) - point.velocity;
             let impulse = point.impulse + direct * mass;
+            self.direct_work += direct.length_squared() * mass;
             pushed |= impulse != Vec3::ZERO;
             impulses[particle] = row(impulse);
             velocities[particle] = row(self.velocity(particle as u32) + direct);
@@ -143,27 +166,31 @@ pub(in crate::elastic) struct Dents {
     /// How far each particle is from where the elements have it, then the substeps for which it stays held. Empty until
     /// the first push.
     rows: Vec<Row>,
+    /// The sum of the rows' impulses on each particle since it has been held, in N·s: what they warm start it with.
+    loads: Vec<Row>,
     /// The measured compliance of the held particles, over what each would have with its neighbours fixed.
     softness: f32,
-    /// The share of its dent that a held particle now loses in a substep.
-    recovery: f32,
+    /// Substeps since the last impact, up to [`RECOVERY_END`].
+    age: f32,
 }
 
-state!(Dents { memory: [rows, softness, recovery] });
+state!(Dents { memory: [rows, loads, softness, age] });
 
 impl Dents {
     pub fn clear(&mut self) {
         self.rows.clear();
-        (self.softness, self.recovery) = (0.0, 0.0);
+        self.loads.clear();
+        (self.softness, self.age) = (0.0, 0.0);
     }
 
     pub fn suits(&self, rows: usize) -> bool {
-        self.rows.is_empty() || self.rows.len() == rows
+        (self.rows.is_empty() || self.rows.len() == rows) && self.loads.len() == self.rows.len()
     }
 
     pub fn write_state(&self, write: &mut dyn FnMut(&[f32])) {
         write(self.rows.as_flattened());
-        write(&[self.softness, self.recovery]);
+        write(self.loads.as_flattened());
+        write(&[self.softness, self.age]);
     }
 
     fn holds(&self, particle: usize) -> bool {
@@ -175,19 +202,30 @@ impl Dents {
         field::add(smooth, -1.0, &self.rows);
     }
 
-    /// Adds the velocities at which dents close.
-    pub(super) fn recover(&self, h: f32, velocities: &mut [Row]) {
-        for (velocity, &dent) in velocities.iter_mut().zip(&self.rows) {
-            let share = if dent[3] > 0.0 { self.recovery } else { 1.0 };
-            *velocity = row(xyz(*velocity) - xyz(dent) * (share / h));
+    /// Adds the velocities at which dents close, and turn with a body that has this `spin`.
+    pub(super) fn recover(&self, h: f32, spin: Vec3, velocities: &mut [Row]) {
+        let phase = min(self.age / RECOVERY_PEAK, (RECOVERY_END - self.age) / (RECOVERY_END - RECOVERY_PEAK));
+        let recovery = max(RECOVERY * phase, LASTING_RECOVERY);
+        for ((velocity, &dent), &load) in velocities.iter_mut().zip(&self.rows).zip(&self.loads) {
+            let (depth, load) = (xyz(dent), xyz(load));
+            let mut kept = Vec3::ZERO;
+            if dent[3] > 0.0 {
+                let bulge = depth.dot(load) / max(load.length_squared(), f32::MIN_POSITIVE);
+                kept = (depth - load * min(bulge, 0.0)) * (1.0 - recovery);
+            }
+            let swing = spin.cross(kept);
+            *velocity = row(xyz(*velocity) + (kept - depth) / h + swing + spin.cross(swing) * (0.5 * h));
         }
     }
 
     /// Notes which particles the rows pushed, and how those really gave: by `deformation`.
     pub(super) fn learn(&mut self, response: &Response, inverse: &Inverse, deformation: &[Row]) {
         self.rows.resize(deformation.len(), [0.0; 4]);
+        self.loads.resize(deformation.len(), [0.0; 4]);
         let (mut load, mut give) = (0.0, 0.0);
         for (particle, (dent, point)) in self.rows.iter_mut().zip(&response.points).enumerate() {
+            let sum = &mut self.loads[particle];
+            *sum = row(if dent[3] > 0.0 { xyz(*sum) + point.impulse } else { point.impulse });
             if point.impulse != Vec3::ZERO {
                 dent[3] = HOLD;
             }
@@ -204,7 +242,7 @@ impl Dents {
 
     /// Gives the particles their `true_velocities`, and dents them so that they still end where they were heading.
     pub(super) fn absorb(&mut self, h: f32, element_size: f32, true_velocities: &[Row], particles: &mut ParticlesMut) {
-        self.recovery = max(RECOVERY_MEMORY * self.recovery, LASTING_RECOVERY);
+        self.age = if self.rows.is_empty() { 0.0 } else { min(self.age + 1.0, RECOVERY_END) };
         for (particle, dent) in self.rows.iter_mut().enumerate() {
             let shift = (xyz(particles.velocities[particle]) - xyz(true_velocities[particle])) * h;
             let position = &mut particles.positions[particle];
@@ -213,7 +251,7 @@ impl Dents {
             let depth = xyz(*dent) + (moved - xyz(*position));
             let depth = if depth.abs().max_element() < LEAST_DENT { Vec3::ZERO } else { depth };
             if shift.dot(depth) > IMPACT * element_size * depth.length() {
-                self.recovery = RECOVERY;
+                self.age = 0.0;
             }
             *position = [moved.x, moved.y, moved.z, position[3]];
             *dent = [depth.x, depth.y, depth.z, max(dent[3] - 1.0, 0.0)];

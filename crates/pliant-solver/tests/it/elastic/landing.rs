@@ -44,13 +44,19 @@ impl Rows for Floor {
     }
 }
 
-/// Drops a brick by `height`, and returns it with the floor's force, and the least height of any vertex on the way.
-fn drop(size: [f32; 3], modulus: f32, tilt: f32, height: f32) -> (Rig, f32, f32) {
+/// A tilted brick with one corner at `height` above its floor.
+fn poised(size: [f32; 3], modulus: f32, tilt: f32, height: f32) -> (Rig, Floor) {
     let cells = size.map(|side| (side / 0.06).ceil() as u32);
     let turn = Mat3::from_rotation_x(-tilt) * Mat3::from_rotation_z(0.8 * tilt);
     let rig = Rig::volume(&brick(size, cells), solid(Law::Corotational, modulus, 0.35));
-    let mut rig = Rig { substeps: Some(4), ..rig.placed(|x| turn * x + Vec3::Y * height) };
-    let (mut floor, mut lowest) = (Floor { forces: vec![Vec3::ZERO; rig.rest.len()] }, 0.0);
+    let rig = Rig { substeps: Some(4), ..rig.placed(|x| turn * x + Vec3::Y * height) };
+    let floor = Floor { forces: vec![Vec3::ZERO; rig.rest.len()] };
+    (rig, floor)
+}
+
+/// Drops a brick by `height`, and returns it with the floor's force, and the least height of any vertex on the way.
+fn drop(size: [f32; 3], modulus: f32, tilt: f32, height: f32) -> (Rig, f32, f32) {
+    let ((mut rig, mut floor), mut lowest) = (poised(size, modulus, tilt, height), 0.0);
     for _ in 0..180 {
         rig.frame(&mut floor);
         lowest = rig.positions().iter().fold(lowest, |lowest: f32, point| lowest.min(point.y));
@@ -69,6 +75,27 @@ fn stiff_bodies_land_and_come_to_rest() {
             assert!(lowest > -0.005, "{what:?}: sank to {lowest}");
             assert!(rig.greatest_speed() < 0.005, "{what:?}: moves at {}", rig.greatest_speed());
             assert!(rig.distortion() < 1e-5 + 2e3 / modulus, "{what:?}: distorted by {}", rig.distortion());
+        }
+    }
+}
+
+#[test]
+fn a_tumbling_body_gains_no_energy_from_the_floor() {
+    let energy = |rig: &Rig| {
+        let weights = rig.positions().into_iter().zip(rig.body.elements().masses());
+        rig.kinetic_energy() + weights.map(|(point, mass)| mass * G * point.y).sum::<f32>()
+    };
+    for (modulus, tilt) in [1e6, 3e6].into_iter().flat_map(|modulus| [0.3, 0.6, 0.7].map(|tilt| (modulus, tilt))) {
+        let (mut rig, mut floor) = poised([0.24; 3], modulus, tilt, 0.4);
+        let (first, mut least, mut flight) = (energy(&rig), f32::INFINITY, 0);
+        for frame in 0..180 {
+            rig.frame(&mut floor);
+            flight = if floor.forces.iter().all(|force| force.y == 0.0) { flight + 1 } else { 0 };
+            // By then it has stopped ringing, and none of its energy is elastic.
+            if flight > 2 {
+                least = least.min(energy(&rig));
+                assert!(energy(&rig) < least + 0.05 * first, "{modulus}, {tilt}: gained in frame {frame}");
+            }
         }
     }
 }
