@@ -20,6 +20,10 @@ use crate::coupling::{Anchor, Movers, ParticleSet};
 /// particle moves by enough for `f32` to tell the force.
 const FIRMNESS: f32 = 16.0;
 
+/// The same for a stiff body, whose own sag would be lost beside that give: it is a lever on a small patch of points.
+/// Rounding then costs about 1% of its weight in the force, for each m/s of the partner's speed.
+const STIFF_FIRMNESS: f32 = 2048.0;
+
 /// Borrowed mass acts at an element's corners and not at the point within it. That goes unseen only if each corner is
 /// less than this share of the deformable; and a coarser one has particles heavy enough to do without.
 const SMALL_CORNER: f32 = 0.0125;
@@ -87,8 +91,9 @@ impl Assessor {
         for (tie, side, lender) in due {
             let (hanging, response) =
                 (tie.holders[side].mass() + self.burdens[account(&tie.holders[side])], self.responses[lender]);
+            let firmness = if is_around { STIFF_FIRMNESS } else { FIRMNESS };
             // Of a patch of n points, about √n lie on the rim that takes the load.
-            let most = if response > 0.0 { f32::MAX } else { FIRMNESS * hanging / (tie.rows.len() as f32).sqrt() };
+            let most = if response > 0.0 { f32::MAX } else { firmness * hanging / (tie.rows.len() as f32).sqrt() };
             for row in &mut rows[tie.rows.clone()] {
                 let loan = math::min(1.0 / (response + row.softness), most);
                 // Rounding must not change a stiff body's masses from frame to frame, or it would factorise each time.

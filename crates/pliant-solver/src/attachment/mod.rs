@@ -18,6 +18,7 @@ mod holder;
 mod loan;
 mod row;
 mod tie;
+mod together;
 
 use glam::Vec3;
 use pliant_geometry::math;

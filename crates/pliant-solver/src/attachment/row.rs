@@ -40,7 +40,7 @@ pub(super) struct Row {
     pub drift: Vec3,
     target: Vec3,
     pub softness: f32,
-    mass: Mat3,
+    pub mass: Mat3,
     limit: f32,
     /// On the first side, in N·s: in this substep, and in the frame before it.
     pub impulse: Vec3,
@@ -49,6 +49,9 @@ pub(super) struct Row {
     pub loan: f32,
     /// The inverse mass with which an interior has pulled on its point, if that can leave it out of place.
     pub mobility: f32,
+    /// While rows are solved together: what this one [lacked](Self::lacking), and its part of the next step in N·s.
+    pub shortfall: Vec3,
+    pub direction: Vec3,
 }
 
 impl Row {
@@ -66,6 +69,8 @@ impl Row {
             sum: Vec3::ZERO,
             loan: 0.0,
             mobility: 0.0,
+            shortfall: Vec3::ZERO,
+            direction: Vec3::ZERO,
         }
     }
 
@@ -102,17 +107,28 @@ impl Row {
         }
     }
 
+    /// `u* - u - γ λ`, in m/s.
+    #[inline]
+    pub fn lacking(&self, sides: &Sides) -> Vec3 {
+        self.target - sides.velocity(&self.anchors) - self.impulse * self.softness
+    }
+
+    #[inline]
+    pub fn push(&mut self, sides: &mut Sides, impulse: Vec3) {
+        sides.push(&self.anchors, impulse);
+        self.impulse += impulse;
+    }
+
     /// Returns the square of the speed that it corrected.
     #[inline]
     pub fn solve(&mut self, sides: &mut Sides) -> f32 {
-        let lacking = self.target - sides.velocity(&self.anchors) - self.impulse * self.softness;
+        let lacking = self.lacking(sides);
         let (mut change, mut corrected) = (self.mass * lacking, lacking.length_squared());
         let wanted = self.impulse + change;
         if wanted.length_squared() > self.limit * self.limit {
             (change, corrected) = (wanted * (self.limit / wanted.length()) - self.impulse, 0.0);
         }
-        sides.push(&self.anchors, change);
-        self.impulse += change;
+        self.push(sides, change);
         if change == Vec3::ZERO { 0.0 } else { corrected }
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use pliant_geometry::math;
 
 use super::holder::{Holder, Make};
-use super::loan;
 use super::row::Row;
+use super::{loan, together};
 use crate::coupling::{End, Movers, ParticleSet, Sides};
 
 /// Rows that share a particle or a body are solved again, at most this often...
@@ -85,6 +85,9 @@ impl Tie {
     pub fn solve(&self, rows: &mut [Row], movers: &mut Movers<impl ParticleSet>) {
         let rows = &mut rows[self.rows.clone()];
         self.with_sides(movers, None, |sides| {
+            if self.turn == Turn::Warm && rows.len() > 1 && self.law.max_force == f32::INFINITY {
+                together::solve(rows, sides, TOLERANCE);
+            }
             for pass in 0..MOST_PASSES {
                 let mut worst = 0.0;
                 for index in 0..rows.len() {

@@ -15,7 +15,7 @@ fn wall(face: f64) -> RigidBody {
 #[test]
 fn a_glued_beam_bends_like_a_pinned_one() -> Outcome {
     let mesh = SoftMesh::cuboid([0.4, 0.1, 0.1], [4, 1, 1])?;
-    for modulus in [1e6, 1e8] {
+    for modulus in [1e6, 1e7, 1e8] {
         let mut world = vacuum();
         let beam = || SoftBody::new(&mesh).youngs_modulus(modulus).damping(20.0);
         let wall = world.add(wall(-0.1))?;

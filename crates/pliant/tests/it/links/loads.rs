@@ -65,12 +65,14 @@ fn every_pairing_holds_in_either_order() -> Outcome {
 /// Hangs a box below the hem of a curtain, and requires it to stay there with its weight on the attachment.
 #[track_caller]
 fn assert_carries(world: &mut World, hem: FlatSide<ActorId>, n: u32, mass: f32) {
+    let rings = world.as_cloth(hem.actor.unwrap()).is_some_and(|id| world.cloth(id).unwrap().shell().is_some());
     let load = world.add(block([1.0, 0.2, 0.2], [0.5, -1.1, 0.0]).mass(mass).damping(5.0).filter(GHOST)).unwrap();
     let coords = row(n, [-0.5, 0.1, 0.0]).map(|[x, y, z]| [x, y, z, 0.0]).collect();
     let top =
         FlatSide { actor: Some(load.into()), target: TargetKind::Rigid, indices: vec![], coords, pose: Pose::IDENTITY };
     let tie = world.add(world.attachment_from_flat([top, hem]).unwrap()).unwrap();
-    run(world, 60);
+    // On elastic cloth the box rings, at first with its whole weight. Its damping leaves e⁻⁶ of that.
+    run(world, if rings { 144 } else { 60 });
     assert_small(world.body(load).unwrap().position().y + 1.1, 0.01);
     assert_near(force(world, tie).y, mass * G, 0.01);
 }
@@ -111,9 +113,12 @@ fn a_load_reaches_the_attachment_that_the_cloth_hangs_from() -> Outcome {
 
 #[test]
 fn finite_element_cloth_carries_a_heavy_box() -> Outcome {
-    let mut world = vacuum();
-    let cloth = world.add(curtain(5, 0..5).shell(ShellMaterial::new(1e8)))?;
-    assert_carries(&mut world, hem(cloth, 5), 5, 20.0);
+    // The coarse one takes its forces directly, and the others are solved as a whole.
+    for (n, modulus) in [(5, 1e8), (12, 1e8), (8, 3e9)] {
+        let mut world = vacuum();
+        let cloth = world.add(curtain(n, 0..n).shell(ShellMaterial::new(modulus)))?;
+        assert_carries(&mut world, hem(cloth, n), n, 20.0);
+    }
     Ok(())
 }
 

@@ -35,7 +35,7 @@ fn assert_kept(world: &mut World, angular_tolerance: f64) {
 
 #[test]
 fn between_soft_bodies_of_any_stiffness() -> Outcome {
-    for moduli in [[1e5, 1e5], [1e5, 1e9], [1e9, 1e9]] {
+    for moduli in [[1e5, 1e5], [1e5, 1e9], [1e9, 1e5], [1e7, 1e7], [1e9, 1e9], [2e11, 2e11]] {
         let mut world = void();
         let a = world.add(jelly(2).youngs_modulus(moduli[0]).velocity([0.0, 1.0, 0.3]))?;
         let b = world.add(jelly(1).youngs_modulus(moduli[1]).density(3000.0).position([0.2, 0.0, 0.0]))?;
