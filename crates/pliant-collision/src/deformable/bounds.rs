@@ -40,6 +40,20 @@ impl Boxes {
         boxes
     }
 
+    /// A bit for each of a batch's points that may meet a box on its way.
+    #[inline(always)]
+    pub fn points_within<L: Lanes>(batch: &Batch<1>, [now, next]: &[Vec<Row>; 2], [start, end]: &[Aabb; 2]) -> u32 {
+        let mut bits = 0;
+        for part in L::parts().take_while(|part| part.first() < batch.numbers().len()) {
+            let now = Rows::<L>::gather(now, &batch.points[0], part).xyz();
+            let next = Rows::<L>::gather(next, &batch.points[0], part).xyz();
+            let above = (now - Vec3::splat(start.max)).min(next - Vec3::splat(end.max));
+            let apart = above.max((Vec3::splat(start.min) - now).min(Vec3::splat(end.min) - next));
+            bits |= apart.x.max(apart.y).max(apart.z).le(L::zero()).bits() << part.first();
+        }
+        bits & batch.used()
+    }
+
     /// One lane's boxes, grown by `reach`.
     #[inline(always)]
     pub fn lane(&self, lane: usize, reach: f32) -> [Aabb; 2] {

@@ -74,7 +74,7 @@ pub struct MovingSurface {
     /// Bounds every tube for the rest of the window, if it meets shapes.
     pub(super) tree: Bvh,
     /// A solid's unit face normals, as of each patch's last new path that was not brief, or the window's start.
-    normals: Vec<Vec3>,
+    pub(super) normals: Vec<Row>,
     meets_itself: bool,
     meets_shapes: bool,
     /// Whether its edges meet those of other surfaces.
@@ -114,7 +114,7 @@ impl MovingSurface {
         (self.strides, self.renewed) = (vec![Vec3::ZERO; count], vec![0; count]);
         (self.patches_renewed, self.cones) = (vec![0; patches], vec![Cone::default(); patches]);
         (self.boxes, self.tree) = (PatchBoxes::new(patches), surface.tree.clone());
-        self.normals = vec![Vec3::ZERO; if surface.is_solid() { surface.triangles.len() } else { 0 }];
+        self.normals = vec![[0.0; 4]; if surface.is_solid() { surface.triangles.len() } else { 0 }];
     }
 
     /// The topology.
@@ -155,10 +155,18 @@ impl MovingSurface {
         self.looks += 1;
         let last = self.window.replace(window).filter(|last| last.number == window.number);
         match last {
-            Some(last) if !window.brief => self.boxes.advance((last.left - window.left) as f32 / last.left as f32),
+            Some(last) if !window.brief && !last.brief => {
+                self.boxes.advance((last.left - window.left) as f32 / last.left as f32)
+            }
             _ => self.all_renewed = self.looks,
         }
-        self.find_strays(window);
+        if window.brief {
+            self.paths.iter_mut().zip(&self.points).for_each(|(paths, points)| paths.copy_from_slice(points));
+            self.renewed.fill(self.looks);
+            self.any_renewed = self.looks;
+        } else {
+            self.find_strays(window);
+        }
         let (all, turned) =
             (self.all_renewed == self.looks, self.surface.is_solid() && (last.is_none() || !window.brief));
         let patches = if self.any_renewed == self.looks { &self.surface.patches[..] } else { &[] };
@@ -175,7 +183,7 @@ impl MovingSurface {
                 let [a, b, c] = self.surface.triangles[triangle as usize];
                 let corner = |point: u32| xyz(self.points[0][point as usize]);
                 self.normals[triangle as usize] =
-                    (corner(b) - corner(a)).cross(corner(c) - corner(a)).normalize_or_zero();
+                    (corner(b) - corner(a)).cross(corner(c) - corner(a)).normalize_or_zero().extend(0.0).into();
             }
         }
         self.boxes.regroup();
@@ -187,12 +195,11 @@ impl MovingSurface {
     /// Moves the start of every path up to now, and replaces those that their points have left.
     fn find_strays(&mut self, window: Window) {
         let (left, fresh) = (window.left as f32, self.all_renewed == self.looks);
-        let share = if window.brief { 0.0 } else { MARGIN_SHARE };
         for &point in &self.surface.vertices {
             let point = point as usize;
             let (now, next) = (xyz(self.points[0][point]), xyz(self.points[1][point]));
             let (end, stride) = (xyz(self.paths[1][point]), self.strides[point]);
-            let (margin, mut start) = (share * self.surface.spacings[point], end - stride * left);
+            let (margin, mut start) = (MARGIN_SHARE * self.surface.spacings[point], end - stride * left);
             if fresh || math::max(now.distance_squared(start), next.distance_squared(start + stride)) > margin * margin
             {
                 (start, self.strides[point]) = (now, next - now);
@@ -231,19 +238,26 @@ impl MovingSurface {
 
     /// Where a solid's outside is at a vertex.
     pub(super) fn vertex_outward(&self, point: u32) -> Option<Outward> {
-        let faces = self.surface.fans.of(point).iter().map(|&(face, angle)| (self.normals[face as usize], angle));
+        let faces = self.surface.fans.of(point).iter().map(|&(face, angle)| (xyz(self.normals[face as usize]), angle));
         self.surface.is_solid().then(|| Outward::among(faces))
     }
 
     /// Where a solid's outside is at an edge.
+    #[inline]
     pub(super) fn edge_outward(&self, edge: u32) -> Option<Outward> {
-        let faces = self.surface.edges[edge as usize].triangles.into_iter();
-        self.surface.is_solid().then(|| Outward::among(faces.map(|face| (self.normals[face as usize], 1.0))))
+        self.surface.is_solid().then(|| self.ridge_outward(edge))
+    }
+
+    /// The same where it is known to be a solid.
+    #[inline]
+    pub(super) fn ridge_outward(&self, edge: u32) -> Outward {
+        let [left, right] = self.surface.edges[edge as usize].triangles;
+        Outward::between(xyz(self.normals[left as usize]), xyz(self.normals[right as usize]))
     }
 
     /// Where a solid's outside is at a face.
     pub(super) fn face_outward(&self, triangle: u32) -> Option<Vec3> {
-        self.normals.get(triangle as usize).copied()
+        self.normals.get(triangle as usize).copied().map(xyz)
     }
 }
 

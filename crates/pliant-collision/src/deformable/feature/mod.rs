@@ -50,9 +50,17 @@ pub(super) struct Outward {
 
 impl Outward {
     /// The cone around the unit normals of the faces that meet there, each with its weight.
+    #[inline]
     pub fn among(faces: impl Iterator<Item = (Vec3, f32)> + Clone) -> Self {
-        let axis = faces.clone().map(|(normal, weight)| normal * weight).sum::<Vec3>().normalize_or_zero();
+        let axis = faces.clone().fold(Vec3::ZERO, |sum, (normal, weight)| sum + normal * weight).normalize_or_zero();
         Self { axis, cosine: math::max(faces.map(|(normal, _)| normal.dot(axis)).fold(1.0, math::min), 0.0) }
+    }
+
+    /// The same for two faces of equal weight.
+    #[inline]
+    pub fn between(a: Vec3, b: Vec3) -> Self {
+        let length = (a + b).length();
+        Self { axis: if length > 0.0 { (a + b) * (1.0 / length) } else { Vec3::ZERO }, cosine: 0.5 * length }
     }
 }
 

@@ -13,10 +13,10 @@ use super::{Clearance, Outward, Path, Touch};
 const SEAM: f32 = 0.02;
 
 /// Edges closer to parallel than this squared sine (about 6°) leave the work to their ends.
-const PARALLEL: f32 = 0.01;
+pub(in crate::deformable) const PARALLEL: f32 = 0.01;
 
 /// How far outside an edge's cone, in cosine, a normal may point.
-const CONE_TOLERANCE: f32 = 0.15;
+pub(in crate::deformable) const CONE_TOLERANCE: f32 = 0.15;
 
 /// One vertex's contacts count as the same when their normals' cosine is above this.
 const SAME_NORMAL: f32 = 0.9;

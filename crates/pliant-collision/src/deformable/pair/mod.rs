@@ -3,6 +3,7 @@
 mod patches;
 mod screen;
 mod search;
+mod solids;
 
 use pliant_geometry::math;
 use pliant_simd::Simd;
@@ -10,6 +11,7 @@ use pliant_simd::Simd;
 use self::patches::patch_pairs;
 use self::screen::{Screen, Test, screen};
 use self::search::{Search, feature_pairs};
+use self::solids::solid_pairs;
 use super::contact::{Exempt, Feature, Meeting, SurfaceContact};
 use super::feature::distance::{Quad, Sweep};
 use super::feature::signed::{VertexQuery, edge_touch};
@@ -29,6 +31,9 @@ const CROSSING: f32 = 0.1;
 
 /// A solid is entered by itself only this share as deep as by others, since its own far side is a candidate too.
 const OWN_DEPTH_SHARE: f32 = 0.25;
+
+/// The most batches of one kind in a patch: its triangles may share no vertex or edge.
+const MOST_BATCHES: usize = 3;
 
 /// A vertex and then a face, or two edges, whose paths come close.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +91,12 @@ impl SurfacePair {
         self.patches.clear();
         patch_pairs(simd, search, &mut self.groups, &mut self.patches);
         self.boxed.iter_mut().for_each(Vec::clear);
-        feature_pairs(simd, search, &self.patches, &mut self.boxed);
+        let at_once = is_searched_at_once(a, b);
+        if !at_once {
+            feature_pairs(simd, search, &self.patches, &mut self.boxed);
+        } else if !self.patches.is_empty() {
+            solid_pairs(simd, [a, b], &clearance, &mut self.patches, &mut self.boxed);
+        }
 
         for meeting in MEETINGS {
             let (sides, candidates) = (Sides::new(meeting, a, b), &mut self.candidates[meeting as usize]);
@@ -94,12 +104,15 @@ impl SurfacePair {
                 candidates.clear();
             }
             candidates.retain(|candidate| !sides.has_strayed(candidate, since));
-            self.screened.clear();
-            let test =
-                if a.is_brief() && clearance.depth > 0.0 { sides.over(&clearance) } else { Test::Within(search.reach) };
-            let setup = Screen { first: &sides.first.paths, second: &sides.second.paths, ..sides.screen(test) };
-            screen(simd, setup, &self.boxed[meeting as usize], &mut self.screened);
-            for candidate in self.screened.iter().filter(|candidate| !sides.is_exempt(candidate, exempt)) {
+            let mut found = &self.boxed[meeting as usize];
+            if !at_once {
+                let setup = sides.screen(Test::Within(search.reach));
+                let setup = Screen { first: &sides.first.paths, second: &sides.second.paths, ..setup };
+                self.screened.clear();
+                screen(simd, setup, found, &mut self.screened);
+                found = &self.screened;
+            }
+            for candidate in found.iter().filter(|candidate| !sides.is_exempt(candidate, exempt)) {
                 let thickness =
                     if own { sides.own_thickness(candidate, &clearance) } else { Some(clearance.thickness) };
                 candidates.extend(thickness.map(|thickness| Candidate { thickness, ..*candidate }));
@@ -118,7 +131,7 @@ impl SurfacePair {
             self.screened.clear();
             let candidates = &self.candidates[meeting as usize];
             match clearance.depth > 0.0 {
-                true if a.is_brief() => self.screened.extend_from_slice(candidates),
+                true if is_searched_at_once(a, b) => self.screened.extend_from_slice(candidates),
                 true => screen(simd, sides.screen(sides.over(&clearance)), candidates, &mut self.screened),
                 false => screen(
                     simd,
@@ -157,6 +170,11 @@ impl SurfacePair {
             }
         }
     }
+}
+
+/// Whether a search serves one substep of two solids, and leaves nothing to screen.
+fn is_searched_at_once(a: &MovingSurface, b: &MovingSurface) -> bool {
+    [a, b].iter().all(|side| side.is_brief() && side.surface.is_solid())
 }
 
 fn clearance(a: &MovingSurface, b: &MovingSurface) -> Clearance {

@@ -56,8 +56,12 @@ fn around_strays<L: Lanes>(
         }
         // Idle lanes meet nothing, unless a number has overflowed.
         groups.retain(|&group| group < others.patches.len());
-        for patch in patches {
-            if groups.is_empty() || !from.patch_has_strayed(patch) {
+        let mut near = 0;
+        for &other in &*groups {
+            near |= own.patches[group].meeting::<L>(&others.groups[other / LANES].lane(other % LANES, reach));
+        }
+        for patch in lanes(near).map(|lane| patches.start + lane as u32) {
+            if patch >= patches.end || !from.patch_has_strayed(patch) {
                 continue;
             }
             let bounds = own.of(patch, reach);

@@ -32,7 +32,7 @@ pub(super) enum Test {
 }
 
 /// How far outside a face or an edge, in barycentric weight, the other may be and still pass as over it.
-const OVERHANG: f32 = 0.05;
+pub(super) const OVERHANG: f32 = 0.05;
 
 /// Keeps a division by a squared length finite.
 const TINY: f32 = 1e-30;

@@ -2,7 +2,7 @@
 
 use pliant_simd::{Lanes, kernel};
 
-use super::Candidate;
+use super::{Candidate, MOST_BATCHES};
 use crate::deformable::bounds::{Boxes, lanes};
 use crate::deformable::contact::Meeting;
 use crate::deformable::moving::Since;
@@ -69,9 +69,6 @@ struct Matching {
     all_edges: bool,
     reach: f32,
 }
-
-/// The most batches of one kind in a patch: its triangles may share no vertex or edge.
-const MOST_BATCHES: usize = 3;
 
 impl Matching {
     #[inline(always)]

@@ -43,6 +43,12 @@ impl<const N: usize> Batch<N> {
         &self.numbers[..self.count]
     }
 
+    /// The number of one lane's feature.
+    #[inline(always)]
+    pub fn number_of(&self, lane: usize) -> u32 {
+        self.numbers[lane % LANES]
+    }
+
     /// A bit for each lane in use.
     #[inline(always)]
     pub fn used(&self) -> u32 {
