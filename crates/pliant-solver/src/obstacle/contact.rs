@@ -11,7 +11,7 @@
 //! Friction then takes all of the sliding velocity if that is below `μs push`, and `μd push` of it otherwise.
 
 use glam::Mat3 as Matrix;
-use pliant_geometry::Aabb;
+use pliant_geometry::{Aabb, math};
 use pliant_simd::{Block, LANES, Lanes, Mask, Mat3, Part, Row, Rows, Vec3, kernel};
 
 use super::primitive::Primitive;
@@ -40,6 +40,8 @@ pub(super) struct Placed {
     angular_velocity: glam::Vec3,
     /// All that it can touch during the substep.
     reach: Aabb,
+    /// A plane that does not turn can touch only what is below this level along this normal.
+    level: Option<(glam::Vec3, f32)>,
     skin: f32,
     static_friction: f32,
     dynamic_friction: f32,
@@ -77,6 +79,11 @@ impl Placed {
             }),
             angular_velocity: start.inverse_transform_vector(course.angular_velocity),
             reach: if bounds.is_finite() { swept.expanded(skin * (1.0 + TOUCH_MARGIN)) } else { Aabb::EVERYTHING },
+            level: (matches!(primitive, Primitive::Plane) && course.angular_velocity == glam::Vec3::ZERO).then(|| {
+                let normal = start.rotation.y_axis;
+                let top = math::max(normal.dot(start.translation), normal.dot(end.translation));
+                (normal, top + skin * (1.0 + 2.0 * TOUCH_MARGIN))
+            }),
             skin,
             static_friction: material.static_friction,
             dynamic_friction: material.dynamic_friction,
@@ -161,13 +168,23 @@ struct Particle<L> {
 }
 
 impl<L: Lanes> Particle<L> {
+    #[inline(always)]
+    fn may_reach(&self, obstacle: &Placed, h: f32) -> L::Mask {
+        if let Some((normal, level)) = obstacle.level {
+            let (height, rise) = (self.position.dot(Vec3::splat(normal)), self.velocity.dot(Vec3::splat(normal)) * h);
+            return (height + rise.min(L::zero())).le(L::splat(level));
+        }
+        let end = self.position + self.velocity * h;
+        let below = Vec3::splat(obstacle.reach.min) - self.position.max(end);
+        let apart = below.max(self.position.min(end) - Vec3::splat(obstacle.reach.max));
+        apart.x.max(apart.y).max(apart.z).le(L::zero())
+    }
+
     /// Returns whether any lane touches.
     #[inline(always)]
     fn collide(&mut self, obstacle: &Placed, h: f32, tally: &mut Tally, block: usize, part: Part<L>) -> bool {
-        let (zero, end) = (L::zero(), self.position + self.velocity * h);
-        let below = Vec3::splat(obstacle.reach.min) - self.position.max(end);
-        let apart = below.max(self.position.min(end) - Vec3::splat(obstacle.reach.max));
-        let near = apart.x.max(apart.y).max(apart.z).le(zero) & self.inverse_mass.gt(zero);
+        let zero = L::zero();
+        let near = self.may_reach(obstacle, h) & self.inverse_mass.gt(zero);
         if !near.any() {
             return false;
         }
