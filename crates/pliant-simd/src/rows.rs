@@ -60,6 +60,25 @@ impl Indices {
         &self.lanes
     }
 
+    /// Adds `terms`, from the first lane on, to the rows that their lanes name. Lanes may name the same row.
+    ///
+    /// # Panics
+    /// If a row number is out of range.
+    #[inline(always)]
+    pub fn add_to(&self, rows: &mut [Row], terms: &[Row]) {
+        assert!((self.greatest as usize) < rows.len(), "a row number is out of range");
+        let mut add = |(&index, term): (&u32, &Row)| {
+            // SAFETY: no lane is above `greatest`, which is in range.
+            let row = unsafe { rows.get_unchecked_mut(index as usize) };
+            *row = [row[0] + term[0], row[1] + term[1], row[2] + term[2], row[3] + term[3]];
+        };
+        // A known length unrolls.
+        match terms.first_chunk::<LANES>() {
+            Some(terms) => self.lanes.iter().zip(terms).for_each(&mut add),
+            None => self.lanes.iter().zip(terms).for_each(&mut add),
+        }
+    }
+
     /// Checks every lane against `slots`, and returns a lookup for the lanes of one part.
     #[inline(always)]
     fn within<'a, T, L: Lanes>(&'a self, slots: &'a [T], part: Part<L>) -> impl Fn(usize) -> &'a T {

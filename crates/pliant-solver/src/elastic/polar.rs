@@ -21,7 +21,7 @@
 use pliant_simd::{Lanes, Mask, Mat3};
 
 /// Newton steps towards the quartic's root. They reach it while no singular value is over about three times another.
-const ROOT_STEPS: usize = 3;
+pub(crate) const ROOT_STEPS: usize = 3;
 
 /// They have, if the last was under this share of the root: the next would be under 1e-7.
 const ROOT_TOLERANCE: f32 = 2e-4;
@@ -43,6 +43,48 @@ const THINNEST: f32 = 1e-5;
 
 /// What a line or a point gets added to choose one: a rotation that shares no symmetry with any grid.
 const NUDGE: [[f32; 3]; 3] = [[0.36, -0.8, 0.48], [0.48, 0.6, 0.64], [-0.8, 0.0, 0.6]];
+
+/// All that a rotation on either side leaves of a matrix: `|F|²`, `|cof F|²` and `J`.
+#[derive(Clone, Copy)]
+pub(crate) struct Invariants<L> {
+    pub size: L,
+    pub cofactor_size: L,
+    pub volume: L,
+}
+
+/// The search for `s`, which takes [`ROOT_STEPS`].
+#[derive(Clone, Copy)]
+pub(crate) struct Root<L> {
+    pub sum: L,
+    step: L,
+}
+
+impl<L: Lanes> Root<L> {
+    /// No sum is greater, and from above Newton's method never overshoots.
+    #[inline(always)]
+    pub fn new(Invariants { size, .. }: Invariants<L>) -> Self {
+        Self { sum: (size * 3.0).sqrt(), step: L::zero() }
+    }
+
+    #[inline(always)]
+    pub fn improve(&mut self, Invariants { size, cofactor_size, volume }: Invariants<L>) {
+        let (sum, twice_volume) = (self.sum, volume + volume);
+        let pairs = (sum * sum - size) * 0.5;
+        self.step = (pairs * pairs - (twice_volume * sum + cofactor_size)) / ((sum + sum) * pairs - twice_volume);
+        self.sum -= self.step;
+    }
+
+    /// `D`, and whether the closed form holds.
+    #[inline(always)]
+    pub fn product(self, Invariants { size, volume, .. }: Invariants<L>) -> (L, L::Mask) {
+        let Self { sum, step } = self;
+        let product = sum * (sum * sum - size) * 0.5 - volume;
+        (
+            product,
+            step.lt(sum * ROOT_TOLERANCE) & product.gt(size * sum * LEAST_ROUNDNESS) & size.gt(L::splat(LEAST_SIZE)),
+        )
+    }
+}
 
 /// A matrix on its way to its nearest rotation. Each stage is one long chain of dependent operations, so a kernel does
 /// well to take several matrices through one before the next.
@@ -85,19 +127,15 @@ impl<L: Lanes> Polar<L> {
     #[inline(always)]
     pub fn solve(&mut self) {
         let Self { size, cofactor_size, volume, .. } = *self;
-        // No sum is greater, and from above Newton's method never overshoots.
-        let (mut sum, mut step) = ((size * 3.0).sqrt(), L::zero());
+        let invariants = Invariants { size, cofactor_size, volume };
+        let mut root = Root::new(invariants);
         for _ in 0..ROOT_STEPS {
-            let pairs = (sum * sum - size) * 0.5;
-            let twice_volume = volume + volume;
-            step = (pairs * pairs - (twice_volume * sum + cofactor_size)) / ((sum + sum) * pairs - twice_volume);
-            sum -= step;
+            root.improve(invariants);
         }
-        let product = sum * (sum * sum - size) * 0.5 - volume;
+        let (sum, (product, solved)) = (root.sum, root.product(invariants));
         let inverse = L::splat(1.0) / (sum * product);
         (self.sum, self.inverse_sum, self.inverse_product) = (sum, inverse * product, inverse * sum);
-        self.solved =
-            step.lt(sum * ROOT_TOLERANCE) & product.gt(size * sum * LEAST_ROUNDNESS) & size.gt(L::splat(LEAST_SIZE));
+        self.solved = solved;
     }
 
     /// `a F + b R`, where `b` is a function of `tr(Rᵀ F)`. It must have been [solved](Self::solve).

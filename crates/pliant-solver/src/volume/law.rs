@@ -5,7 +5,7 @@ use pliant_state::choice;
 
 use super::Solid;
 use crate::elastic::Purpose;
-use crate::elastic::polar::{Polar, inner, nearest_rotation, select};
+use crate::elastic::polar::{Invariants, Polar, Root, inner, nearest_rotation, select};
 
 /// The share of its volume below which a neo-Hookean element resists no harder, so that it can pass through zero.
 const LEAST_VOLUME: f32 = 0.2;
@@ -38,6 +38,26 @@ choice!(Law { Corotational, NeoHookean });
 pub(super) fn lame(youngs_modulus: f32, poisson_ratio: f32) -> [f64; 2] {
     let (modulus, ratio) = (f64::from(youngs_modulus), f64::from(poisson_ratio));
     [modulus * ratio / ((1.0 + ratio) * (1.0 - 2.0 * ratio)), modulus / (2.0 * (1.0 + ratio))]
+}
+
+/// A stress as the sum of the derivatives by `F` of `|F|² / 2`, `|cof F|² / 2` and `J`, each times one of these.
+#[derive(Clone, Copy)]
+pub(super) struct Slopes<L: Lanes> {
+    pub size: L,
+    pub cofactor_size: L,
+    pub volume: L,
+    /// How many times stiffer than at rest the element is.
+    pub stiffening: L,
+    /// Whether it is far enough from being crushed for that sum to be its stress.
+    pub valid: L::Mask,
+}
+
+impl<L: Lanes> Slopes<L> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        let zero = L::zero();
+        Self { size: zero, cofactor_size: zero, volume: zero, stiffening: zero, valid: zero.lt(zero) }
+    }
 }
 
 /// A law with its numbers.
@@ -86,28 +106,55 @@ impl Stress {
     /// As [`at`](Self::at), by the neo-Hookean law.
     #[inline(always)]
     pub fn neo_hookean<L: Lanes>(self, f: Mat3<L>, weight: L) -> (Mat3<L>, L) {
-        let Self { lambda, mu, .. } = self;
         let cofactors = f.cofactors();
-        let (volume, size) = (f.x.dot(cofactors.x), inner(f, f));
+        let invariants =
+            Invariants { size: inner(f, f), cofactor_size: inner(cofactors, cofactors), volume: f.x.dot(cofactors.x) };
+        let Slopes { size: shear, volume: tension, stiffening, .. } = self.neo_hookean_slopes(invariants, weight);
+        let mut stress = f * shear + cofactors * tension;
+        let collapsed = invariants.size.lt(L::splat(COLLAPSED));
+        if collapsed.any() {
+            let push = (invariants.size * (1.0 / COLLAPSED) - 1.0) * (shear + shear);
+            stress = select(collapsed, stress + nearest_rotation(f) * push, stress);
+        }
+        (self.fit_for_purpose(stress, f), stiffening)
+    }
+
+    /// The slopes of `weight P`, which are zero where they are not valid. Only the corotational law needs `root` found.
+    #[inline(always)]
+    pub fn slopes<L: Lanes>(self, invariants: Invariants<L>, root: Root<L>, weight: L) -> Slopes<L> {
+        if self.law == Law::NeoHookean {
+            let slopes = self.neo_hookean_slopes(invariants, weight);
+            return Slopes { size: slopes.size.keep(slopes.valid), volume: slopes.volume.keep(slopes.valid), ..slopes };
+        }
+        // The energy is `μ |F|² - 2 μ s + λ (s - 3)² / 2`, and the quartic of `s` gives its derivatives.
+        let (sum, (product, valid), shear) = (root.sum, root.product(invariants), weight * (2.0 * self.mu));
+        let share = ((sum - 3.0) * (weight * self.lambda) - shear) / product;
+        Slopes {
+            size: (shear + share * (sum * sum - invariants.size) * 0.5).keep(valid),
+            cofactor_size: share.keep(valid),
+            volume: (share * sum).keep(valid),
+            stiffening: L::select(invariants.volume.lt(L::zero()), L::splat(INVERTED_STIFFENING), L::splat(1.0)),
+            valid,
+        }
+    }
+
+    #[inline(always)]
+    fn neo_hookean_slopes<L: Lanes>(self, invariants: Invariants<L>, weight: L) -> Slopes<L> {
+        let Self { lambda, mu, .. } = self;
+        let Invariants { size, cofactor_size, volume } = invariants;
         let inverse_volume = L::splat(1.0) / volume.max(L::splat(LEAST_VOLUME));
         let tension = (volume - 1.0) * lambda - inverse_volume * mu;
 
         // The terms of the energy's second derivative, each averaged over directions.
-        let bulk = (inverse_volume * inverse_volume * mu + lambda) * inner(cofactors, cofactors) * (1.0 / 3.0);
+        let bulk = (inverse_volume * inverse_volume * mu + lambda) * cofactor_size * (1.0 / 3.0);
         let twist = (tension + mu).abs() * (size * (1.0 / 3.0)).sqrt();
         let stiffening = (bulk + twist + mu) * (1.0 / (lambda + 2.0 * mu));
         let weight = match self.purpose {
             Purpose::Local { headroom } => weight * (L::splat(headroom) / stiffening).min(L::splat(1.0)),
             Purpose::Global => weight,
         };
-
-        let mut stress = f * (weight * mu) + cofactors * (weight * tension);
-        let collapsed = size.lt(L::splat(COLLAPSED));
-        if collapsed.any() {
-            let push = (size * (1.0 / COLLAPSED) - 1.0) * weight * (2.0 * mu);
-            stress = select(collapsed, stress + nearest_rotation(f) * push, stress);
-        }
-        (self.fit_for_purpose(stress, f), stiffening)
+        let valid = size.ge(L::splat(COLLAPSED));
+        Slopes { size: weight * mu, cofactor_size: L::zero(), volume: weight * tension, stiffening, valid }
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3, Vec3};
 use pliant_simd::{Block, Indices, LANES};
 
+use super::fans::Fans;
 use crate::elastic::scatter::deal;
 use crate::elastic::stiffness::isotropic_terms;
 
@@ -29,6 +30,8 @@ pub struct VolumeLayout {
     pub(super) vertices: Vec<[Indices; 4]>,
     /// The caller's number for each lane of each batch.
     pub(super) sources: Vec<[Option<u32>; LANES]>,
+    /// The same tetrahedra, as explicit substeps take them.
+    pub(super) fans: Fans,
     kept: Vec<[u32; 4]>,
 }
 
@@ -67,6 +70,7 @@ impl VolumeLayout {
         }
         let vertex_volumes = vertex_volumes.into_iter().map(|volume| volume as f32).collect();
         Self {
+            fans: Fans::new(&rest, &kept),
             rest,
             vertex_volumes,
             element_size: libm::cbrt(5.0 * mean_volume) as f32,
@@ -103,12 +107,12 @@ impl VolumeLayout {
     }
 }
 
-fn edges(rest: &[Vec3], corners: [u32; 4]) -> DMat3 {
+pub(super) fn edges(rest: &[Vec3], corners: [u32; 4]) -> DMat3 {
     let [a, b, c, d] = corners.map(|corner| rest[corner as usize].as_dvec3());
     DMat3::from_cols(b - a, c - a, d - a)
 }
 
-fn volume(edges: DMat3) -> f64 {
+pub(super) fn volume(edges: DMat3) -> f64 {
     edges.determinant().abs() / 6.0
 }
 

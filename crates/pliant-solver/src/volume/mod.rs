@@ -4,9 +4,11 @@
 //! `F = D D₀⁻¹`, whichever way it is wound. A [`Law`] turns that into the stress `P`, and the forces on the other three
 //! corners are the columns of `-V P D₀⁻ᵀ`, with `V` the volume at rest (Sifakis and Barbič 2012).
 
+mod fans;
 mod forces;
 mod law;
 mod mesh;
+mod supple;
 
 use std::sync::Arc;
 
@@ -15,6 +17,7 @@ pub use law::Law;
 use law::Stress;
 pub use mesh::VolumeLayout;
 use pliant_state::record;
+use supple::Supple;
 
 use crate::elastic::scatter::Scatter;
 use crate::elastic::stiffness::Stiffness;
@@ -47,6 +50,7 @@ pub struct Volume {
     /// The square of the fastest frequency at unit modulus and density.
     eigenvalue: f64,
     scatter: Scatter<4>,
+    supple: Supple,
 }
 
 impl Volume {
@@ -62,7 +66,7 @@ impl Volume {
     pub fn with_layout(mesh: Arc<VolumeLayout>, solid: Solid) -> Self {
         let (eigenvalue, scatter) = (eigenvalue(&mesh, solid.poisson_ratio), Scatter::new(mesh.batches.len()));
         let masses = mesh.vertex_volumes.iter().map(|volume| volume * solid.density).collect();
-        Self { mesh, solid, masses, eigenvalue, scatter }
+        Self { supple: Supple::new(&mesh.fans), mesh, solid, masses, eigenvalue, scatter }
     }
 
     /// The material.
@@ -129,6 +133,9 @@ impl Model for Volume {
 
     fn add_forces(&mut self, cpu: Cpu, points: &[Row], purpose: Purpose, forces: &mut [Row]) -> f32 {
         let (mesh, stress) = (&*self.mesh, Stress::new(self.solid, purpose));
+        if purpose != Purpose::Global {
+            return self.supple.add(cpu, &mesh.fans, points, stress, forces);
+        }
         self.scatter.add(cpu, &mesh.vertices, forces, |first, corners| {
             forces::corner_forces(cpu.simd, &mesh.batches[first..], &mesh.vertices[first..], points, stress, corners);
         })
