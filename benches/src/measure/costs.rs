@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use pliant::{Cloth, CookOptions, Fabric, World};
 use pliant_filter::{ElementFilter, ElementFilterSet, ElementGroups, Elements, Feature};
-use pliant_scenes::{Benchmark, Engine, FRAMES};
+use pliant_scenes::{Benchmark, Engine, FRAMES, Parade};
 
 use super::Task;
 use crate::Outcome;
@@ -19,6 +19,8 @@ pub fn tasks() -> Vec<Task> {
         Task::new("pyramid", sleep),
         Task::new("drape", filter),
         Task::new("drape", lookup),
+        Task::new("crowd", rollback),
+        Task::new("crowd", characters),
     ]
 }
 
@@ -55,6 +57,34 @@ fn sleep(bench: &Bench) -> Outcome<[Row; 1]> {
     }
     let times = bench.least_in_turns(|turn| Ok(mean_frame(&mut engines[turn], SHORT_RUN)))?;
     Ok([row("`pyramid` asleep, against awake, ms", times, 0.02)])
+}
+
+fn rollback(bench: &Bench) -> Outcome<[Row; 1]> {
+    let mut crowd = Staged::named("crowd")?.load(None)?;
+    (0..SHORT_RUN).for_each(|_| crowd.step());
+    let mut snapshot = crowd.world_mut().snapshot();
+    let times = bench.least_in_turns(|turn| {
+        // A step comes before each, so that neither finds its data in the cache.
+        let (step, world) = (time(|| crowd.step()), crowd.world_mut());
+        let there_and_back = time(|| {
+            world.save_into(&mut snapshot);
+            world.restore(&snapshot);
+        });
+        Ok(milliseconds([there_and_back, step][turn]))
+    })?;
+    Ok([row("Saving and restoring `crowd` in memory, against its step, ms", times, 1.0)])
+}
+
+fn characters(bench: &Bench) -> Outcome<[Row; 1]> {
+    let crowd = scene("crowd")?;
+    let times = bench.least_in_turns(|turn| {
+        let (frames, capes) = match turn {
+            0 => (Parade::new(Parade::RUNNERS)?.run()?, Parade::RUNNERS),
+            _ => (crowd.run(&mut Staged::named("crowd")?.load(None)?)?, crowd.setup.cloths.len()),
+        };
+        Ok(1e3 * Timing::of(frames).mean / capes as f64)
+    })?;
+    Ok([row("A cape on one of 100 running characters with 12 capsules, against one of `crowd`, µs", times, 2.0)])
 }
 
 fn filter(bench: &Bench) -> Outcome<[Row; 1]> {

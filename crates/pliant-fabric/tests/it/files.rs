@@ -24,6 +24,20 @@ fn a_file_holds_all_of_a_fabric() {
     assert_eq!(loaded.with_pins([8]).unwrap().arrays(), saved.with_pins([8]).unwrap().arrays());
 }
 
+/// Every later release must open the sample, so it may never be changed.
+#[test]
+fn the_sample_of_version_1_opens_whole() {
+    let (sample, cooked) = (Fabric::from_bytes(include_bytes!("../samples/version-1.fabric")).unwrap(), rich());
+    assert_eq!((sample.mesh(), sample.pinned(), sample.rest_scale()), (cooked.mesh(), cooked.pinned(), 0.9));
+    assert_eq!(sample.tether_kind(), TetherKind::Straight);
+    assert!(sample.inverse_masses(1.0).eq(cooked.inverse_masses(1.0)) && !sample.rest_values().is_empty());
+    for (pair, rest) in sample.indices().chunks(2).zip(sample.rest_values()) {
+        let [a, b] = [0, 1].map(|end| sample.rest_positions()[pair[end] as usize]);
+        let distance = (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>().sqrt();
+        assert!((rest - 0.9 * distance).abs() < 1e-5);
+    }
+}
+
 #[test]
 fn any_cut_or_flipped_bit_is_refused() {
     let file = rich().to_bytes();

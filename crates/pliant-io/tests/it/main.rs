@@ -7,6 +7,7 @@ mod cloth;
 mod demos;
 mod errors;
 mod links;
+mod samples;
 
 use pliant::BodyRef;
 use pliant_io::{Handle, Scene, Trace};
