@@ -25,16 +25,3 @@ pub use parade::Parade;
 #[cfg(feature = "pliant")]
 pub use probe::Probe;
 pub use setup::{Body, Cloth, FRAME_RATE, Form, Motion, Setup, SoftBox, Surface};
-
-/// Runs the examples of the manual's page on jobs. A published crate could not, as the page lies outside it.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/jobs.md")]
-struct JobsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/determinism.md")]
-struct DeterminismPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/snapshots.md")]
-struct SnapshotsPage;

@@ -1,4 +1,4 @@
-//! Thin shells: triangles that stretch as a [`membrane`] and bend at their [`hinges`].
+//! Thin shells: triangles that stretch as a `membrane` and bend at their `hinges`.
 //!
 //! Both energies are integrals over the surface, so a finer mesh of one material is the same material.
 

@@ -91,7 +91,7 @@ impl World {
 
     /// Puts any actor at a pose at once, with all that it wears. Nothing feels the jump, and velocities turn with it.
     ///
-    /// The pose of a cloth or a soft body is its [frame](crate::DeformableRef::frame).
+    /// The pose of a cloth or a soft body is its [own](crate::DeformableRef::pose).
     ///
     /// # Errors
     ///
