@@ -13,7 +13,9 @@ use crate::{Actors, Frame, PairFlags};
 /// Tests the deformables against their triggers, where the step has left both.
 pub(crate) fn test_triggers(context: &Context) {
     let (Actors { ecs, colliders, .. }, dt) = (context.read(), context.read::<Frame>().dt);
-    for pair in context.write::<Pairs>().active.iter_mut().filter(|pair| pair.has(PairFlags::TRIGGER)) {
+    let pairs = context.write::<Pairs>();
+    pairs.choose(context.workers(), |pair| pair.has(PairFlags::TRIGGER));
+    pairs.for_each_chosen(|pair| {
         for side in 0..2 {
             if let (Ok(home), Some(solid)) =
                 (ecs.get::<&Home>(pair.actors[side].0), &colliders[pair.colliders[1 - side]].solid)
@@ -23,7 +25,7 @@ pub(crate) fn test_triggers(context: &Context) {
                     home.get().is_some_and(|own| own.overlaps(solid) || (entering && own.has_crossed(solid, dt)));
             }
         }
-    }
+    });
 }
 
 impl Deformable {

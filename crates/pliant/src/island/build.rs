@@ -5,15 +5,16 @@ use std::cmp::Reverse;
 use glam::Vec3;
 use pliant_geometry::math;
 use pliant_schedule::Context;
-use pliant_solver::rigid::BodyIndex;
+use pliant_solver::rigid::{BodyIndex, Contacts};
 
+use super::brief::Brief;
 use super::{GREATEST_RIGID_RATE, Island, Link};
 use crate::actor::{Activity, Actor, component};
 use crate::attachment::{Attachments, Held};
 use crate::body::Body;
 use crate::deformable::Home;
 use crate::joint::Joints;
-use crate::pair::{Pair, Pairs};
+use crate::pair::{PAIRS_PER_TASK, Pair, Pairs};
 use crate::settings::Settings;
 use crate::{ActorId, Actors, AttachmentId, JointId};
 
@@ -31,6 +32,8 @@ pub(crate) struct Islands {
     /// The awake, simulated actors, oldest first, as a union-find forest in which every root is its tree's oldest.
     nodes: Vec<Node>,
     roots: Vec<usize>,
+    /// One for each active pair.
+    briefs: Vec<Brief>,
     /// The joints of the awake bodies, in order.
     ties: Vec<JointId>,
     /// The attachments of the awake actors, in order.
@@ -59,7 +62,12 @@ pub(crate) fn build(context: &Context) {
     let (actors, pairs, joints) = (context.write::<Actors>(), context.write::<Pairs>(), context.read::<Joints>());
     let (islands, settings) = (context.write::<Islands>(), context.read::<Settings>());
     actors.activity.sort();
-    islands.group(actors, pairs, joints, context.read());
+    islands.briefs.resize(pairs.active.len(), Brief::default());
+    let (active, activity) = (&pairs.active, &actors.activity);
+    context.workers().for_each_chunk_mut(&mut islands.briefs, PAIRS_PER_TASK, |first, briefs| {
+        briefs.iter_mut().zip(&active[first..]).for_each(|(brief, pair)| *brief = Brief::new(pair, activity));
+    });
+    islands.group(actors, joints, context.read());
     islands.add_members(actors, settings);
     islands.add_pairs(actors, pairs);
     islands.add_joints(actors, joints, settings);
@@ -82,14 +90,15 @@ impl Islands {
         (self.nodes.get(place.node? as usize)?.actor == actor).then(|| (&self.list[place.island as usize], place.body))
     }
 
+    /// The contacts that hold the patches of the active pair with this index, and the number of the first.
+    #[inline]
+    pub fn contacts_of(&self, pair: usize) -> Option<(&Contacts, usize)> {
+        let (island, first) = self.briefs.get(pair)?.solving?;
+        Some((&self.list[island as usize].contacts, first as usize))
+    }
+
     /// Finds out which actors belong together, and how many islands that makes.
-    fn group(
-        &mut self,
-        Actors { ecs, activity, .. }: &mut Actors,
-        pairs: &Pairs,
-        joints: &Joints,
-        attachments: &Attachments,
-    ) {
+    fn group(&mut self, Actors { ecs, activity, .. }: &mut Actors, joints: &Joints, attachments: &Attachments) {
         self.nodes.clear();
         self.ties.clear();
         self.bonds.clear();
@@ -111,17 +120,17 @@ impl Islands {
                 self.bonds.extend(component::<Actor>(ecs, actor).attachments.iter().copied().filter(is_first));
             }
         }
-        for pair in pairs.active.iter().filter(|pair| pair.linked) {
-            self.unite(pair.actors, activity);
+        for index in 0..self.briefs.len() {
+            self.unite(self.briefs[index].look_up(&self.places));
         }
         for index in 0..self.ties.len() {
             if let [Some(a), Some(b)] = joints[self.ties[index]].bodies {
-                self.unite([a, b], activity);
+                self.unite([a, b].map(|actor| self.place(actor, activity)));
             }
         }
         for index in 0..self.bonds.len() {
             if let [Some(a), Some(b)] = attachments[self.bonds[index]].sides() {
-                self.unite([a, b], activity);
+                self.unite([a, b].map(|actor| self.place(actor, activity)));
             }
         }
 
@@ -139,9 +148,11 @@ impl Islands {
     }
 
     /// Puts two awake actors into one island, unless one is static or kinematic.
-    #[inline]
-    fn unite(&mut self, actors: [ActorId; 2], activity: &Activity) {
-        if let [Some(a), Some(b)] = actors.map(|actor| self.place(actor, activity).node) {
+    #[inline(always)]
+    fn unite(&mut self, places: [Place; 2]) {
+        if let [Some(a), Some(b)] = places.map(|place| place.node)
+            && self.nodes[a as usize].parent != self.nodes[b as usize].parent
+        {
             let (a, b) = (self.root(a as usize), self.root(b as usize));
             self.nodes[a.max(b)].parent = a.min(b);
         }
@@ -184,30 +195,25 @@ impl Islands {
         }
     }
 
-    fn add_pairs(&mut self, Actors { ecs, activity, .. }: &mut Actors, pairs: &mut Pairs) {
-        pairs.for_each_in_order(|index, pair| {
-            let places = pair.actors.map(|actor| self.place(actor, activity));
-            let Some(home) = places.iter().find(|place| pair.linked && place.node.is_some()) else { return };
-            let island = &mut self.list[home.island as usize];
-            let bodies = [0, 1].map(|side| match places[side] {
-                Place { node: None, .. } if activity.is_awake(pair.actors[side]) => {
-                    island.restless = true;
-                    let body = component::<Body>(ecs, pair.actors[side]);
-                    let copy = body.enter(&mut island.bodies, island.origin, Vec3::ZERO);
-                    // Contacts keep their arms through a frame, so a turntable would send its load off along the tangent.
-                    if let Some(patch) = pair.rigid.patches.first() {
-                        island.bodies.accelerate_driven(copy, [patch.veer(side, body.angular_velocity), Vec3::ZERO]);
-                    }
-                    copy
-                }
-                place => place.body,
-            });
-            if !pair.rigid.patches.is_empty() {
-                pair.rigid.solving = Some((home.island, island.patches.len() as u32));
-                island.add_patches(pair, bodies);
+    fn add_pairs(&mut self, actors: &mut Actors, pairs: &mut Pairs) {
+        let (order, pairs) = pairs.in_order();
+        for index in order {
+            let brief = &mut self.briefs[index];
+            let places = brief.look_up(&self.places);
+            let Some(home) = places.iter().find(|place| place.node.is_some()) else { continue };
+            let (island, mut bodies) = (&mut self.list[home.island as usize], places.map(|place| place.body));
+            if brief.is_special {
+                island.add_driven_sides(&pairs[index], actors, &mut bodies);
+                island.wish_for_spring(&pairs[index], bodies);
+            }
+            if brief.patches > 0 {
+                brief.solving = Some((home.island, island.patches.len() as u32));
+                let link = island.links.len() as u32;
+                (0..brief.patches).for_each(|patch| island.patches.push((link, patch)));
+                island.needed_rate = math::max(island.needed_rate, brief.needed_rate);
             }
             island.links.push(Link { pair: index, bodies, deformables: places.map(|place| place.deformable) });
-        });
+        }
     }
 
     fn add_joints(&mut self, actors: &mut Actors, joints: &Joints, settings: &Settings) {
@@ -254,13 +260,28 @@ impl Islands {
 }
 
 impl Island {
-    /// Lists the patches of the pair that is about to become the next link.
-    #[inline]
-    fn add_patches(&mut self, pair: &Pair, bodies: [BodyIndex; 2]) {
-        let link = self.links.len() as u32;
-        self.patches.extend((0..pair.rigid.patches.len() as u32).map(|patch| (link, patch)));
-        self.needed_rate = math::max(self.needed_rate, pair.rigid.needed_rate);
-        if let Some(stiffness) = pair.material.stiffness() {
+    /// Gives each side of `pair` that is a moving kinematic body a copy here.
+    fn add_driven_sides(
+        &mut self,
+        pair: &Pair,
+        Actors { ecs, activity, .. }: &mut Actors,
+        bodies: &mut [BodyIndex; 2],
+    ) {
+        for (side, actor) in pair.actors.into_iter().enumerate() {
+            if activity.is_awake(actor) && !activity.is_simulated(actor) {
+                self.restless = true;
+                let body = component::<Body>(ecs, actor);
+                bodies[side] = body.enter(&mut self.bodies, self.origin, Vec3::ZERO);
+                // Contacts keep their arms through a frame, so a turntable would send its load off along the tangent.
+                if let Some(patch) = pair.rigid.patches.first() {
+                    self.bodies.accelerate_driven(bodies[side], [patch.veer(side, body.angular_velocity), Vec3::ZERO]);
+                }
+            }
+        }
+    }
+
+    fn wish_for_spring(&mut self, pair: &Pair, bodies: [BodyIndex; 2]) {
+        if let Some(stiffness) = pair.material.stiffness().filter(|_| !pair.rigid.patches.is_empty()) {
             let inverse_mass =
                 (self.bodies.inverse_mass(bodies[0]) + self.bodies.inverse_mass(bodies[1])).max_element();
             let frequency = (stiffness * if pair.material.acceleration_spring { 1.0 } else { inverse_mass }).sqrt();

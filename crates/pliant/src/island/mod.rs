@@ -5,6 +5,7 @@
 //! island does not slow the rest, and no island changes another's bits. Static and kinematic bodies join none: an island
 //! that touches one that moves gets a copy, which keeps its velocity.
 
+mod brief;
 mod build;
 mod sleep;
 mod substep;

@@ -27,9 +27,10 @@ pub(crate) fn wake(context: &Context) {
 /// Wakes the sleepers that something has come up against, and all that is linked to them.
 pub(crate) fn wake_touched(context: &Context) {
     let (actors, pairs) = (context.write::<Actors>(), context.write::<Pairs>());
-    for pair in pairs.active.iter().filter(|pair| pair.linked) {
-        pair.actors.into_iter().for_each(|actor| actors.activity.disturb(actor));
-    }
+    let activity = &actors.activity;
+    let is_sleeper = |actor| activity.is_simulated(actor) && !activity.is_awake(actor);
+    pairs.choose(context.workers(), |pair| pair.linked && pair.actors.into_iter().any(is_sleeper));
+    pairs.for_each_chosen(|pair| pair.actors.into_iter().for_each(|actor| actors.activity.disturb(actor)));
     // The pairs that this activates need no narrow phase: neither side has moved since their last.
     spread_waking(actors, pairs, context.read(), context.read());
 }

@@ -16,7 +16,7 @@ pub(crate) use self::narrow::narrow;
 pub(crate) use self::patch::{Patch, write_back};
 pub(crate) use self::report::report;
 pub use self::report::{Contact, ContactPoint};
-pub(crate) use self::table::Pairs;
+pub(crate) use self::table::{PAIRS_PER_TASK, Pairs};
 use crate::collider::ColliderId;
 use crate::hash::Digest;
 use crate::{ActorId, CombinedMaterial, PairFlags, Verdict};
@@ -62,8 +62,6 @@ pub(crate) struct Rigid {
     calm: f32,
     /// The substeps a second that the load calls for.
     pub needed_rate: f32,
-    /// The island that is solving the patches, and the number of the first one there.
-    pub solving: Option<(u32, u32)>,
 }
 
 impl Pair {

@@ -12,12 +12,10 @@ use pliant_geometry::math;
 use pliant_schedule::Context;
 
 use super::patch::{self, Patch};
-use super::{Pair, Pairs, Rigid};
+use super::{PAIRS_PER_TASK, Pair, Pairs, Rigid};
 use crate::collider::{MARGIN, Solid};
 use crate::{Actors, PairFlags, Pose, ShapeKind};
 
-/// Pairs that one thread takes at a time: a few microseconds of work if they are at rest.
-pub(super) const PAIRS_PER_TASK: usize = 128;
 /// How far two shapes may move before their points are found anew, as a share of the smaller one's size.
 const REUSE_DISTANCE: f32 = 0.005;
 /// A pass that sinks less deep than this share of the smaller size is no hit: seams between floor tiles are that high.

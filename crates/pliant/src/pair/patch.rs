@@ -9,7 +9,7 @@ use pliant_schedule::Context;
 use pliant_solver::rigid::{self, Bodies, BodyIndex, ContactMemory, ContactOutcome, Footprint, Grip, Softness, Spring};
 use pliant_state::record;
 
-use super::narrow::PAIRS_PER_TASK;
+use super::PAIRS_PER_TASK;
 use super::{ContactPoint, Pair, Pairs};
 use crate::hash::Digest;
 use crate::island::{ALLOWED_SAG, Islands};
@@ -201,12 +201,13 @@ pub(super) fn inherit(patches: &mut [Patch], old: &mut Vec<Patch>) {
 pub(crate) fn write_back(context: &Context) {
     let (frame, islands) = (context.read::<Frame>(), context.read::<Islands>());
     let rate = 1.0 / frame.dt;
-    context.workers().for_each_chunk_mut(&mut context.write::<Pairs>().active, PAIRS_PER_TASK, |_, pairs| {
-        for pair in pairs.iter_mut().filter(|pair| pair.rigid.size > 0.0 && pair.has(PairFlags::SOLVE_CONTACTS)) {
+    context.workers().for_each_chunk_mut(&mut context.write::<Pairs>().active, PAIRS_PER_TASK, |start, pairs| {
+        for (index, pair) in
+            (start..).zip(pairs).filter(|(_, pair)| pair.rigid.size > 0.0 && pair.has(PairFlags::SOLVE_CONTACTS))
+        {
             let (rigid, mut force, mut load) = (&mut pair.rigid, Vec3::ZERO, 0.0);
-            if let Some((island, first)) = rigid.solving.take() {
-                let contacts = &islands.as_slice()[island as usize].contacts;
-                for (patch, number) in rigid.patches.iter_mut().zip(first as usize..) {
+            if let Some((contacts, first)) = islands.contacts_of(index) {
+                for (patch, number) in rigid.patches.iter_mut().zip(first..) {
                     let outcome = contacts.outcome(number);
                     (force, load) = (force - outcome.impulse * rate, math::max(load, patch.absorb(outcome, rate)));
                 }

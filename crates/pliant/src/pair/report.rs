@@ -18,7 +18,8 @@ pub(crate) fn report(context: &Context) {
         events.clear();
     }
     events.append(&mut pairs.pending);
-    pairs.for_each_in_order(|_, pair| {
+    pairs.choose(context.workers(), Pair::may_have_news);
+    pairs.for_each_chosen(|pair| {
         if pair.has(PairFlags::TRIGGER)
             && let Some([a, b]) = colliders.solids(pair.colliders)
         {
@@ -29,6 +30,11 @@ pub(crate) fn report(context: &Context) {
 }
 
 impl Pair {
+    #[inline]
+    fn may_have_news(&self) -> bool {
+        self.touching != self.reported || self.has(PairFlags::TRIGGER) || self.has(PairFlags::TOUCH_PERSISTS)
+    }
+
     /// What has happened since the last call, if the flags ask for it.
     #[inline]
     pub(super) fn event(&mut self, colliders: &Colliders) -> Option<Event> {

@@ -8,7 +8,7 @@ use crate::{Actors, Material, Verdict};
 
 record!(ContactPoint { position, normal, separation, normal_force, elements });
 
-state!(Rigid { memory: [patches, size, expiry, calm, needed_rate], derived: [solving] });
+state!(Rigid { memory: [patches, size, expiry, calm, needed_rate] });
 
 state!(Pair {
     kept: [colliders, verdict, touching, reported, force, torque, points],

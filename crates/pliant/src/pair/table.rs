@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::Mutex;
 
+use pliant_schedule::Workers;
 use pliant_state::{Fields, Record, State, require};
 
 use super::narrow::Scratch;
@@ -13,6 +14,9 @@ use crate::collider::{ColliderId, Colliders};
 use crate::element_filter::ElementFilters;
 use crate::material::Materials;
 use crate::{Actors, CombinedMaterial, Event, PairFilter, Verdict};
+
+/// Pairs that one thread takes at a time: a few microseconds of work if they are at rest.
+pub(crate) const PAIRS_PER_TASK: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 enum Slot {
@@ -30,6 +34,8 @@ pub(crate) struct Pairs {
     /// The active pairs by their serials, unless `unordered`.
     order: Vec<([u64; 2], usize)>,
     unordered: bool,
+    /// For each active pair, whether it was last chosen.
+    marks: Vec<bool>,
     /// Whether a pair may have become active with both its sides asleep.
     idle: bool,
     /// Removed pairs, kept for their memory.
@@ -118,15 +124,35 @@ impl Pairs {
         }
     }
 
-    /// Visits the active pairs, with their indices, in an order that depends on their colliders alone.
-    #[inline]
-    pub fn for_each_in_order(&mut self, mut visit: impl FnMut(usize, &mut Pair)) {
+    /// The indices of the active pairs, in an order that depends on their colliders alone, and those pairs.
+    pub fn in_order(&mut self) -> (impl Iterator<Item = usize>, &mut [Pair]) {
+        self.sort();
+        (self.order.iter().map(|&(_, index)| index), &mut self.active)
+    }
+
+    /// Has all threads look for the few active pairs that one thread must then visit.
+    pub fn choose(&mut self, workers: Workers, chosen: impl Fn(&Pair) -> bool + Sync) {
+        self.marks.resize(self.active.len(), false);
+        workers.for_each_chunk_mut(&mut self.marks, PAIRS_PER_TASK, |first, marks| {
+            marks.iter_mut().zip(&self.active[first..]).for_each(|(mark, pair)| *mark = chosen(pair));
+        });
+    }
+
+    /// Visits the pairs that have just been [chosen](Self::choose), [in order](Self::in_order).
+    pub fn for_each_chosen(&mut self, mut visit: impl FnMut(&mut Pair)) {
+        if self.marks.iter().fold(false, |any, mark| any | mark) {
+            self.sort();
+            let marked = self.order.iter().filter(|&&(_, index)| self.marks[index]);
+            marked.for_each(|&(_, index)| visit(&mut self.active[index]));
+        }
+    }
+
+    fn sort(&mut self) {
         if std::mem::take(&mut self.unordered) {
             self.order.clear();
             self.order.extend(self.active.iter().enumerate().map(|(index, pair)| (pair.serials, index)));
             self.order.sort_unstable();
         }
-        self.order.iter().for_each(|&(_, index)| visit(index, &mut self.active[index]));
     }
 
     /// Files a pair as active if it is kept.
@@ -175,6 +201,7 @@ impl Pairs {
             spare: _,
             filter: _,
             scratch: _,
+            marks: _,
         } = source;
         self.active.copy_from(active);
         self.dormant.copy_from(dormant);
