@@ -34,6 +34,9 @@ use crate::coupling::{Movers, ParticleSet};
 /// How far a load may pull an attached particle from its neighbours, as a share of their spacing.
 const ALLOWED_STRETCH: f32 = 0.02;
 
+/// The substeps a second that a stiff body keeps while it borrows. It would sag as it slowed down to rest.
+const LEAST_RATE_AROUND: f32 = 240.0;
+
 /// One pair of points, as a frame begins.
 #[derive(Clone, Copy, Debug)]
 pub struct Pin {
@@ -185,6 +188,7 @@ impl TieOutcome<'_> {
         let spacing = self.tie.holders.iter().filter_map(Holder::matter).map(|matter| matter.spacing);
         let Some(spacing) = spacing.reduce(math::min) else { return 0.0 };
         let jolt = self.rows.iter().map(|row| row.impulse.length() * row.mobility).fold(0.0, math::max);
-        (jolt / (self.h * ALLOWED_STRETCH * spacing)).sqrt()
+        let least = if self.tie.turn == Turn::Around { LEAST_RATE_AROUND } else { 0.0 };
+        math::max((jolt / (self.h * ALLOWED_STRETCH * spacing)).sqrt(), least)
     }
 }

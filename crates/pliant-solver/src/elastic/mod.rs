@@ -106,7 +106,7 @@ impl Elastic {
     pub fn begin(&mut self, cpu: Cpu, particles: ParticlesRef, h: f32) {
         let (model, particles) = (self.elements.model(), particles.first(self.previous.len()));
         self.h = h;
-        self.stiff = self.pace.begin(model, h);
+        self.stiff = self.pace.begin(model, particles, h);
         self.previous.copy_from_slice(particles.velocities);
         if self.inertia.weigh(particles.positions, model.masses())
             && let Some(global) = &mut self.global
@@ -156,8 +156,10 @@ impl Elastic {
     /// Passes what the rows did on to the whole body. Call it just before integrating.
     pub fn finish(&mut self, cpu: Cpu, particles: &mut ParticlesMut) {
         let particles = &mut particles.first(self.previous.len());
-        if let Some(global) = self.global.as_mut().filter(|_| self.stiff) {
-            global.finish(cpu.simd, &self.inertia, &mut self.dents, particles);
+        if let Some(global) = self.global.as_mut().filter(|_| self.stiff)
+            && global.finish(cpu.simd, &self.inertia, &mut self.dents, particles)
+        {
+            self.pace.stir();
         }
         self.previous.copy_from_slice(particles.velocities);
     }

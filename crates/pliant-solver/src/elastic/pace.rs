@@ -13,6 +13,18 @@ const WISHED_HEADROOM: f32 = 1.085;
 /// Global substeps per second for a calm body. Backward Euler then takes a third of a 4 Hz swing in each period.
 const GLOBAL_RATE: f32 = 240.0;
 
+/// The same for a body that hangs still, and so has no swing to lose.
+const RESTING_RATE: f32 = 60.0;
+
+/// It is still while no row pushes it and no particle is faster than this, in m/s...
+const STILL_SPEED: f32 = 0.01;
+
+/// ...nor, in a fine mesh, than this many elements a second...
+const STILL_ELEMENTS: f32 = 0.4;
+
+/// ...and resting after this many seconds of that. One that may sleep does so first, and need not factorise for it.
+const REST_DELAY: f32 = 0.55;
+
 /// The greatest share of an element's width to travel in a global substep, since an impact dents the body by as much.
 const GREATEST_TRAVEL: f32 = 0.5;
 
@@ -47,18 +59,20 @@ pub(super) struct Pace {
     calm: f32,
     /// Seconds for which each frame still starts with a new factorisation.
     folding: f32,
+    /// Seconds for which it has been still, up to [`REST_DELAY`].
+    still: f32,
     converged: bool,
     h: f32,
 }
 
 state!(Pace {
-    memory: [stiffening, effort, calm, folding, converged, h],
+    memory: [stiffening, effort, calm, folding, still, converged, h],
     check: |pace| require(pace.effort <= DOUBLINGS_FOR_EFFORT, "the effort is out of range"),
 });
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { stiffening: 1.0, effort: 0, calm: 0.0, folding: 0.0, converged: true, h: 0.0 }
+        Self { stiffening: 1.0, effort: 0, calm: 0.0, folding: 0.0, still: 0.0, converged: true, h: 0.0 }
     }
 }
 
@@ -71,14 +85,16 @@ impl Pace {
             while global < min(needed, GLOBAL_RATE * (1 << DOUBLINGS_FOR_SPEED) as f32) {
                 global *= 2.0;
             }
+            if self.still == REST_DELAY && self.effort == 0 && is_still(model, particles) {
+                return count(RESTING_RATE, dt);
+            }
         }
         let rate = if local <= min(price * global, GREATEST_LOCAL_RATE) {
             max(min(local::rate(model, WISHED_HEADROOM * self.stiffening), GREATEST_LOCAL_RATE), GLOBAL_RATE)
         } else {
             global
         };
-        // A product that is whole but for rounding must not gain a substep.
-        ((rate * dt * 0.9999).ceil() as u32).max(1)
+        count(rate, dt)
     }
 
     /// Whether a calm body of this `model` asks for the global method.
@@ -87,8 +103,11 @@ impl Pace {
     }
 
     /// Starts a frame, and says whether it needs the global method.
-    pub fn begin(&mut self, model: &dyn Model, h: f32) -> bool {
+    pub fn begin(&mut self, model: &dyn Model, particles: ParticlesRef, h: f32) -> bool {
         let stiff = headroom(model, h) < self.stiffening;
+        if !(stiff && is_still(model, particles)) {
+            self.stir();
+        }
         if self.calm > PATIENCE {
             (self.effort, self.calm) = (self.effort.saturating_sub(1), 0.0);
         }
@@ -96,7 +115,13 @@ impl Pace {
         stiff
     }
 
+    /// Notes that it is not still.
+    pub fn stir(&mut self) {
+        self.still = 0.0;
+    }
+
     pub fn record(&mut self, outcome: Outcome) {
+        self.still = min(self.still + self.h, REST_DELAY);
         self.stiffening = max(outcome.stiffening, self.stiffening);
         self.calm = if self.effort == 0 || outcome.iterations > EASY_ITERATIONS { 0.0 } else { self.calm + self.h };
         self.folding = if outcome.refactorised { PATIENCE } else { max(self.folding - self.h, 0.0) };
@@ -114,9 +139,18 @@ impl Pace {
         self.converged
     }
 
-    pub fn state(&self) -> [f32; 4] {
-        [self.stiffening, self.effort as f32, self.calm, self.folding]
+    pub fn state(&self) -> [f32; 5] {
+        [self.stiffening, self.effort as f32, self.calm, self.folding, self.still]
     }
+}
+
+fn is_still(model: &dyn Model, particles: ParticlesRef) -> bool {
+    field::greatest(particles.velocities) <= min(STILL_SPEED, STILL_ELEMENTS * model.element_size())
+}
+
+/// The substeps in `dt` seconds. A product that is whole but for rounding must not gain one.
+fn count(rate: f32, dt: f32) -> u32 {
+    ((rate * dt * 0.9999).ceil() as u32).max(1)
 }
 
 /// What a global substep costs, in local ones.

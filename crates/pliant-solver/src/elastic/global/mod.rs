@@ -96,9 +96,11 @@ impl Global {
     }
 
     /// Gives the body its exact answer to the rows' impulses. Whatever more the rows expected becomes a dent.
-    pub fn finish(&mut self, simd: Simd, inertia: &Inertia, dents: &mut Dents, particles: &mut ParticlesMut) {
+    /// Says whether rows hold the body.
+    pub fn finish(&mut self, simd: Simd, inertia: &Inertia, dents: &mut Dents, particles: &mut ParticlesMut) -> bool {
         let answer = &mut self.scratch;
-        if self.response.close(inertia, particles.velocities, answer) {
+        let is_pushed = self.response.close(inertia, particles.velocities, answer);
+        if is_pushed {
             let motion = inertia.balance(simd, answer);
             self.inverse.apply(simd, inertia, answer);
             dents.learn(&self.response, &self.inverse, answer);
@@ -109,6 +111,7 @@ impl Global {
         if !self.converged {
             self.settle(simd, inertia, particles);
         }
+        is_pushed
     }
 
     /// Lets a failed solve move the body but leaves it no speed from that, since its errors would otherwise add up.

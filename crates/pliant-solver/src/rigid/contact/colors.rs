@@ -16,8 +16,8 @@ use crate::rigid::{Bodies, BodyIndex};
 
 /// Colours that are shared, one for each bit of a mask. A contact that finds none free gets a colour to itself.
 const SHARED_COLORS: usize = u64::BITS as usize;
-/// Blocks that one thread solves at a time: about a microsecond and a half of work.
-const BLOCKS_PER_TASK: usize = 8;
+/// Blocks that one thread solves at a time: about a microsecond of work.
+const BLOCKS_PER_TASK: usize = 4;
 /// Marks a lane with no contact.
 const EMPTY: u32 = u32::MAX;
 

@@ -127,3 +127,18 @@ fn a_solve_that_fails_says_so_and_asks_for_more_substeps() {
     let rig = rig.moving(|_| Vec3::ZERO);
     assert!(rig.body.substeps(rig.particles.rows(), rig.dt) > calm);
 }
+
+#[test]
+fn a_still_beam_takes_one_substep_in_the_same_shape_until_it_is_struck() {
+    let rig = Rig::volume(&brick([1.0, 0.1, 0.1], [20, 2, 2]), solid(Law::Corotational, 1e8, 0.3));
+    let mut rig = rig.pinned(|x| x.x == 0.0).damped(10.0);
+    let mut steady = Rig { substeps: Some(4), ..rig.clone() };
+    let wish = |rig: &Rig| rig.body.substeps(rig.particles.rows(), rig.dt);
+    rig.run(0.5);
+    assert_eq!(wish(&rig), 4);
+    rig.run(1.5);
+    steady.run(2.0);
+    assert_eq!(wish(&rig), 1);
+    assert_near(rig.displacement(|x| x.x == 1.0).y, steady.displacement(|x| x.x == 1.0).y, 1e-3, "the sag");
+    assert_eq!(wish(&rig.moving(|x| Vec3::Y * 0.1 * x.x)), 4);
+}
