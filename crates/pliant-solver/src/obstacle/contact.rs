@@ -35,7 +35,7 @@ pub(super) struct Placed {
     primitive: Primitive,
     rotation: Matrix,
     position: glam::Vec3,
-    /// Of its origin, in its own axes.
+    /// Of its origin, in its own axes unless it has a `level`.
     velocity: glam::Vec3,
     angular_velocity: glam::Vec3,
     /// All that it can touch during the substep.
@@ -68,18 +68,17 @@ impl Placed {
             // A force spring that touches nothing yet is rigid for a substep, which tells it what it touches.
             (mass > 0.0).then(|| Spring { per_depth: h * stiffness / (mass + gain), per_speed: gain / (mass + gain) })
         });
+        let turns = course.angular_velocity != glam::Vec3::ZERO;
+        let velocity = if turns { (end.translation - start.translation) / h } else { course.velocity };
+        let is_level = matches!(primitive, Primitive::Plane) && !turns;
         Self {
             primitive: primitive.clone(),
             rotation: start.rotation,
             position: start.translation,
-            velocity: start.inverse_transform_vector(if course.angular_velocity == glam::Vec3::ZERO {
-                course.velocity
-            } else {
-                (end.translation - start.translation) / h
-            }),
+            velocity: if is_level { velocity } else { start.inverse_transform_vector(velocity) },
             angular_velocity: start.inverse_transform_vector(course.angular_velocity),
             reach: if bounds.is_finite() { swept.expanded(skin * (1.0 + TOUCH_MARGIN)) } else { Aabb::EVERYTHING },
-            level: (matches!(primitive, Primitive::Plane) && course.angular_velocity == glam::Vec3::ZERO).then(|| {
+            level: is_level.then(|| {
                 let normal = start.rotation.y_axis;
                 let top = math::max(normal.dot(start.translation), normal.dot(end.translation));
                 (normal, top + skin * (1.0 + 2.0 * TOUCH_MARGIN))
@@ -189,21 +188,32 @@ impl<L: Lanes> Particle<L> {
             return false;
         }
 
-        let rotation = Mat3::<L>::splat(obstacle.rotation.to_cols_array_2d());
-        let start = rotation.transpose() * (self.position - Vec3::splat(obstacle.position));
-        let surface = Vec3::splat(obstacle.velocity) + Vec3::splat(obstacle.angular_velocity).cross(start);
-        let motion = rotation.transpose() * self.velocity - surface;
-        let (clearance, speed) = (obstacle.primitive.distance(start).0 - obstacle.skin, motion.length());
         let margin = obstacle.skin * TOUCH_MARGIN;
-        let near = obstacle.exempt.remove_from::<L>(near & clearance.le(speed * h + margin), block, part);
-        if !near.any() {
-            return false;
+        let rotation = Mat3::<L>::splat(obstacle.rotation.to_cols_array_2d());
+        let (offset, mut near) =
+            (self.position - Vec3::splat(obstacle.position), obstacle.exempt.remove_from::<L>(near, block, part));
+        let (motion, normal, clearance, gap);
+        if obstacle.level.is_some() {
+            // It is its own tangent plane, and needs no frame.
+            (motion, normal) = (self.velocity - Vec3::splat(obstacle.velocity), rotation.y);
+            clearance = offset.dot(normal) - obstacle.skin;
+            gap = clearance;
+        } else {
+            let start = rotation.transpose() * offset;
+            let surface = Vec3::splat(obstacle.velocity) + Vec3::splat(obstacle.angular_velocity).cross(start);
+            motion = rotation.transpose() * self.velocity - surface;
+            clearance = obstacle.primitive.distance(start).0 - obstacle.skin;
+            let speed = motion.length();
+            near = near & clearance.le(speed * h + margin);
+            if !near.any() {
+                return false;
+            }
+            let free_time = (clearance / speed).clamp(zero, L::splat(h));
+            let distance;
+            (distance, normal) = obstacle.primitive.distance(start + motion * free_time);
+            gap = distance - obstacle.skin - motion.dot(normal) * free_time;
         }
-
-        let free_time = (clearance / speed).clamp(zero, L::splat(h));
-        let (distance, normal) = obstacle.primitive.distance(start + motion * free_time);
         let approach = -motion.dot(normal);
-        let gap = distance - obstacle.skin + approach * free_time;
         let push = normal_push(obstacle, gap, clearance, approach, h).keep(near);
         let touches = near & (push.gt(zero) | clearance.le(L::splat(margin)));
         if !touches.any() {
@@ -214,7 +224,8 @@ impl<L: Lanes> Particle<L> {
         let slide_speed = slide.length();
         let sticks = slide_speed.le(push * obstacle.static_friction);
         let braking = L::select(sticks, L::splat(1.0), push * obstacle.dynamic_friction / slide_speed);
-        let change = (rotation * (normal * push - slide * braking)).keep(push.gt(zero));
+        let change = normal * push - slide * braking;
+        let change = if obstacle.level.is_some() { change } else { rotation * change }.keep(push.gt(zero));
         self.velocity += change;
         self.push += change;
 
