@@ -25,6 +25,6 @@ mod surface;
 
 pub use self::contact::{Exempt, Spot, SurfaceContact};
 pub use self::moving::{MovingSurface, Window};
-pub use self::pair::SurfacePair;
+pub use self::pair::{Share, SurfacePair};
 pub use self::rigid::{MovingShape, ShapePair};
 pub use self::surface::Surface;

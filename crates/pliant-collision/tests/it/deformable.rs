@@ -1,5 +1,6 @@
 //! Surfaces against each other and against shapes, checked by brute force and by plain geometry.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pliant_collision::deformable::{
@@ -7,7 +8,7 @@ use pliant_collision::deformable::{
 };
 use pliant_filter::Feature;
 use pliant_geometry::glam::{Quat, Vec3};
-use pliant_geometry::{Isometry, Shape, SurfaceMesh, Triangle};
+use pliant_geometry::{Isometry, Shape, SurfaceMesh, TetMesh, Triangle};
 use pliant_simd::Simd;
 use proptest::prelude::*;
 
@@ -198,6 +199,22 @@ fn ends_near(a: &Body, vertex: usize, b: &Body, face: [u32; 3]) -> bool {
 
 proptest! {
     #![proptest_config(crate::seeded(24))]
+
+    #[test]
+    fn a_brief_search_of_solids_finds_what_a_lasting_one_does(
+        turn in prop::array::uniform3(-1.0..1.0f32),
+        shift in prop::array::uniform2(-0.4..0.4f32),
+    ) {
+        let mesh = TetMesh::cuboid([1.0; 3], [4; 3]).unwrap();
+        let (turn, solid) = (Quat::from_scaled_axis(Vec3::from(turn) * Vec3::from(turn).abs()), || Body::new(mesh.positions(), &mesh.boundary().triangles, true));
+        let lowest = mesh.positions().iter().map(|&point| (turn * Vec3::from(point)).y).fold(0.0, f32::min);
+        let place = |point: Vec3| turn * point + Vec3::new(shift[0], 0.49 - lowest, shift[1]);
+        let mut bodies = [solid().placed(place).travelling(Vec3::new(0.01, -0.03, 0.0)), solid().placed(|point| point)];
+        let keys = |[a, b]: &[Body; 2]| pushing(a.against(b)).iter().map(|contact| contact.key).collect::<BTreeSet<_>>();
+        let lasting = keys(&bodies);
+        bodies.iter_mut().for_each(|body| body.follow(Simd::detect(), Window::of(0, 1).brief()));
+        prop_assert_eq!(keys(&bodies), lasting);
+    }
 
     /// Points change course at random, so some keep their paths and some do not.
     #[test]

@@ -150,18 +150,23 @@ impl Deformable {
     /// Takes note of the velocities that its particles have now.
     pub(super) fn sense(&mut self, simd: Simd) {
         let (count, boundary, rows) = (self.particles.count(), &mut self.boundary, self.particles.rows_mut());
-        [&mut boundary.velocities, &mut boundary.earlier].into_iter().for_each(|rows| rows.resize(count, [0.0; 4]));
-        std::mem::swap(&mut boundary.velocities, &mut boundary.earlier);
-        let velocities = &mut boundary.velocities[..];
-        velocities.copy_from_slice(&rows.velocities[..velocities.len()]);
+        let velocities = &mut boundary.velocities;
+        velocities.clear();
+        velocities.extend_from_slice(&rows.velocities[..count]);
         if let Some(response) = self.interior.response_mut() {
             response.add_changes(velocities);
         }
         self.interior.carry_riders(&mut ParticlesMut { positions: rows.positions, velocities });
-        let changes = velocities.iter().zip(&boundary.earlier).map(|(&now, &then)| Vec4::from(now) - Vec4::from(then));
-        let jolt = changes.fold(Vec4::ZERO, |greatest, change| greatest.max(change.abs()));
-        boundary.range = Particles::range(simd, &boundary.velocities);
-        (boundary.jolt, boundary.changed) = (jolt.truncate().length(), false);
+        (boundary.range, boundary.changed) = (Particles::range(simd, velocities), false);
+    }
+
+    /// The same, and of how much they have changed since the last time.
+    pub(super) fn sense_jolt(&mut self, simd: Simd) {
+        std::mem::swap(&mut self.boundary.velocities, &mut self.boundary.earlier);
+        self.sense(simd);
+        let Boundary { velocities, earlier, jolt, .. } = &mut self.boundary;
+        let changes = velocities.iter().zip(&*earlier).map(|(&now, &then)| Vec4::from(now) - Vec4::from(then));
+        *jolt = changes.fold(Vec4::ZERO, |greatest, change| greatest.max(change.abs())).truncate().length();
     }
 
     /// Sweeps its surface through a substep of `h` seconds at the sensed velocities, in an island with this `origin`.

@@ -1,9 +1,9 @@
 //! An encounter's narrow phase.
 
 use glam::Vec3;
-use pliant_collision::deformable::{Exempt, MovingShape, SurfaceContact};
+use pliant_collision::deformable::{Exempt, MovingShape, MovingSurface, SurfaceContact};
 use pliant_geometry::math;
-use pliant_solver::Simd;
+use pliant_solver::Cpu;
 use pliant_solver::coupling::{Anchor, Meeting};
 use pliant_solver::rigid::Bodies;
 
@@ -15,7 +15,7 @@ use crate::pair::Pairs;
 /// All that a look reads.
 #[derive(Clone, Copy)]
 pub(super) struct Sight<'a> {
-    pub simd: Simd,
+    pub cpu: Cpu<'a>,
     pub actors: &'a Actors,
     pub pairs: &'a Pairs,
     pub deformables: &'a [Box<Deformable>],
@@ -37,8 +37,8 @@ impl Encounter {
     pub fn find_crossings(&mut self, sight: Sight, report: impl FnMut([&[u32]; 2])) {
         let surfaces = self.terms.deformables().map(|index| &sight.deformables[index].boundary.moving);
         self.with_exemptions(sight, |encounter, exempt| {
-            encounter.surfaces.update(sight.simd, surfaces, exempt);
-            encounter.surfaces.crossings(sight.simd, surfaces, report);
+            encounter.search(sight.cpu, surfaces, exempt);
+            encounter.surfaces.crossings(sight.cpu.simd, surfaces, report);
         });
     }
 
@@ -51,11 +51,17 @@ impl Encounter {
         }
     }
 
-    fn find_contacts(&mut self, Sight { simd, actors, deformables, bodies, h, .. }: Sight, exempt: Exempt) {
+    fn search(&mut self, cpu: Cpu, surfaces: [&MovingSurface; 2], exempt: Exempt) {
+        self.surfaces.update_in_shares(cpu.simd, surfaces, exempt, |shares, search| {
+            cpu.for_each_chunk(shares, 1, |_, share| search(&mut share[0]));
+        });
+    }
+
+    fn find_contacts(&mut self, Sight { cpu, actors, deformables, bodies, h, .. }: Sight, exempt: Exempt) {
         let surfaces = self.terms.deformables().map(|index| &deformables[index].boundary.moving);
         let Partner::Shape(placing) = self.terms.partner else {
-            self.surfaces.update(simd, surfaces, exempt);
-            return self.surfaces.contacts(simd, surfaces, &mut self.contacts);
+            self.search(cpu, surfaces, exempt);
+            return self.surfaces.contacts(cpu.simd, surfaces, &mut self.contacts);
         };
         let [now, next] = placing.poses(bodies, h);
         let rigid = MovingShape { shape: &actors.colliders.solid(placing.collider).shape, now, next };

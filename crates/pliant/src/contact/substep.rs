@@ -57,14 +57,7 @@ impl Stage<'_> {
 
     pub(super) fn sight(&self) -> Sight<'_> {
         let Self { actors, pairs, .. } = *self;
-        Sight {
-            simd: self.cpu.simd,
-            actors,
-            pairs,
-            deformables: self.deformables,
-            bodies: self.bodies,
-            h: self.substep.h,
-        }
+        Sight { cpu: self.cpu, actors, pairs, deformables: self.deformables, bodies: self.bodies, h: self.substep.h }
     }
 
     /// Sweeps the surfaces that these encounters are about to look at.
@@ -82,6 +75,16 @@ impl Stage<'_> {
                 own[0].follow(cpu.simd, origin, window, h);
             }
         });
+    }
+}
+
+impl Deformable {
+    /// Meets its obstacles, `time` seconds into the frame, and gets ready for its encounters while it is in the cache.
+    pub fn brace(&mut self, cpu: Cpu, time: f32) {
+        self.meet_obstacles(cpu, time);
+        if self.boundary.engaged {
+            self.sense(cpu.simd);
+        }
     }
 }
 
@@ -105,14 +108,9 @@ impl Encounters {
         self.turns.run(stage.cpu, stage.movers(), &mut self.list[..self.count], pair, work);
     }
 
-    /// Changes velocities so that nothing passes through anything. Obstacles must have had their turn.
+    /// Changes velocities so that nothing passes through anything. The deformables must have been [braced](Deformable::brace).
     pub fn solve(&mut self, stage: &mut Stage) {
-        let (simd, h) = (stage.cpu.simd, stage.substep.h);
-        each(stage.cpu, stage.deformables, |own| {
-            if own.boundary.engaged {
-                own.sense(simd);
-            }
-        });
+        let h = stage.substep.h;
         for encounter in self.in_use() {
             encounter.drift += h * encounter.relative_speed(stage.deformables, stage.bodies);
             encounter.looks = encounter.drift > encounter.terms.slack;
@@ -211,7 +209,7 @@ impl Encounters {
     fn is_off_course(&mut self, stage: &mut Stage) -> bool {
         let simd = stage.cpu.simd;
         each(stage.cpu, stage.deformables, |own| {
-            if own.boundary.changed { own.sense(simd) } else { own.boundary.jolt = 0.0 }
+            if own.boundary.changed { own.sense_jolt(simd) } else { own.boundary.jolt = 0.0 }
         });
         let mut any = false;
         for encounter in self.in_use() {

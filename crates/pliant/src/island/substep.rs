@@ -115,7 +115,7 @@ impl Island {
         self.contacts.solve(cpu, &mut self.bodies);
         self.with_bonds(Ties::follow);
         let time = round.index() as f32 * self.h;
-        each(cpu, &mut self.deformables, |own| own.meet_obstacles(cpu, time));
+        each(cpu, &mut self.deformables, |own| own.brace(cpu, time));
         self.with_encounters(cpu, round, Encounters::solve);
     }
 
@@ -130,6 +130,14 @@ impl Island {
 
     /// Velocities move positions.
     pub fn integrate(&mut self, cpu: Cpu, _: &Round) {
+        if self.held.is_empty() {
+            // Nothing comes between the two, so each deformable is fetched once.
+            self.bodies.integrate(cpu);
+            return each(cpu, &mut self.deformables, |own| {
+                own.finish_substep(cpu);
+                own.integrate(cpu, self.h);
+            });
+        }
         each(cpu, &mut self.deformables, |own| own.finish_substep(cpu));
         self.with_bonds(Ties::end_substep);
         self.bodies.integrate(cpu);

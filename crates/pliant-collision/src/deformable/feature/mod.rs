@@ -23,6 +23,12 @@ impl Path {
         self.now + (self.next - self.now) * time
     }
 
+    /// Its way as seen from `other`.
+    #[inline]
+    pub fn less(self, other: Self) -> Self {
+        Self { now: self.now - other.now, next: self.next - other.next }
+    }
+
     /// The box around some paths.
     #[inline]
     pub fn bounds(paths: &[Self]) -> Aabb {
@@ -81,7 +87,7 @@ impl Clearance {
     /// Slack, as a share of the thickness.
     const THICKNESS_SLACK: f32 = 0.5;
     /// More slack, as a share of the depth: all that solids have.
-    const DEPTH_SLACK: f32 = 0.4;
+    const DEPTH_SLACK: f32 = 0.6;
     /// The tolerance that solids have, as a share of the depth.
     const DEPTH_TOLERANCE: f32 = 0.1;
 

@@ -55,27 +55,19 @@ impl<F: Fn(u32) -> [Path; 3]> VertexQuery<'_, F> {
         found[..count].iter().zip(0..).for_each(|((face, touch), rank)| report(rank, *face, touch));
     }
 
+    #[inline(always)]
     fn touch(&self, face: u32) -> Option<Touch> {
-        let quad = Quad::vertex_face(self.vertex, (self.corners)(face));
-        let plane = |time: f32| {
-            let [vertex, a, b, c] = quad.paths.map(|path| path.at(time));
-            ((b - a).cross(c - a), [b - a, c - a, vertex - a])
-        };
-        let (normal, [.., offset]) = plane(0.0);
-        let normal = normal.try_normalize()?;
-        let facing = self.outward.map(|outward| (-outward.axis.dot(normal), 0.5 * outward.cosine));
+        let [a, b, c] = (self.corners)(face);
+        let spans = Spans::new([b.less(a), c.less(a), self.vertex.less(a)])?;
+        let facing = self.outward.map(|outward| (-outward.axis.dot(spans.now.normal), 0.5 * outward.cosine));
         let side = if !self.solid_faces && facing?.0 < 0.0 { -1.0 } else { 1.0 };
         if facing.is_some_and(|(cosine, least)| side * cosine <= least) {
             return None;
         }
-        let (last_normal, [.., last_offset]) = plane(1.0);
-        let heights = [side * normal.dot(offset), side * last_normal.normalize_or_zero().dot(last_offset)];
-        settle(&quad, heights, self.clearance, |time| {
-            let (normal, [ab, ac, offset]) = plane(time);
-            let scale = 1.0 / normal.length_squared();
-            let (v, w) = (offset.cross(ac).dot(normal) * scale, ab.cross(offset).dot(normal) * scale);
-            let over = v >= -SEAM && w >= -SEAM && v + w <= 1.0 + SEAM;
-            over.then(|| ([1.0, 1.0 - v - w, v, w], normal * (side * scale.sqrt())))
+        let heights = [side * spans.now.height(), spans.next.map_or(0.0, |next| side * next.height())];
+        spans.settle(heights, side, self.clearance, |span| {
+            let [v, w] = span.shares();
+            (v >= -SEAM && w >= -SEAM && v + w <= 1.0 + SEAM).then_some([1.0, 1.0 - v - w, v, w])
         })
     }
 
@@ -97,54 +89,116 @@ pub(in crate::deformable) fn edge_touch(
     outwards: [Option<Outward>; 2],
     clearance: &Clearance,
 ) -> Option<Touch> {
-    let lines = |time: f32| {
-        let [a, b, c, d] = quad.paths.map(|path| path.at(time));
-        let (first, second) = (b - a, d - c);
-        let normal = first.cross(second);
-        let crossed = normal.length_squared() > PARALLEL * first.length_squared() * second.length_squared();
-        crossed.then_some((normal, [first, second, a - c]))
-    };
-    let (normal, [first, second, offset]) = lines(0.0)?;
-    let normal = normal.try_normalize()?;
+    let [a, b, c, d] = quad.paths;
+    let spans = Spans::new([a.less(b), d.less(c), a.less(c)]).filter(|spans| spans.now.is_crossed())?;
+    let normal = spans.now.normal;
     // The normal points out of the second edge's solid, and into the first's.
-    let facings = [(outwards[0], -1.0), (outwards[1], 1.0)]
-        .map(|(outward, sign)| outward.map(|outward| (sign * outward.axis.dot(normal), outward.cosine)));
-    let side = if facings.iter().flatten().map(|(cosine, _)| cosine).sum::<f32>() < 0.0 { -1.0 } else { 1.0 };
-    if facings.iter().flatten().any(|&(cosine, least)| side * cosine <= math::max(least - CONE_TOLERANCE, 0.0)) {
+    let facing = |outward: Option<Outward>, sign: f32| outward.map_or(0.0, |outward| sign * outward.axis.dot(normal));
+    let cosines = [facing(outwards[0], -1.0), facing(outwards[1], 1.0)];
+    let side = if cosines[0] + cosines[1] < 0.0 { -1.0 } else { 1.0 };
+    let faces_away = |edge: usize| {
+        outwards[edge].is_some_and(|outward| side * cosines[edge] <= math::max(outward.cosine - CONE_TOLERANCE, 0.0))
+    };
+    if faces_away(0) || faces_away(1) {
         return None;
     }
-    let height = side * normal.dot(offset);
-    let last_height = lines(1.0)
-        .filter(|(last_normal, _)| last_normal.dot(normal) > 0.0)
-        .map_or(height, |(normal, [.., offset])| side * normal.normalize_or_zero().dot(offset));
-    let touch = settle(quad, [height, last_height], clearance, |time| {
-        let (across, [first, second, offset]) = lines(time).filter(|(across, _)| across.dot(normal) > 0.0)?;
-        let scale = 1.0 / across.length_squared();
-        let (s, t) = (second.cross(offset).dot(across) * scale, first.cross(offset).dot(across) * scale);
-        let passing = (0.0..=1.0).contains(&s) && (0.0..=1.0).contains(&t);
-        passing.then(|| ([1.0 - s, s, 1.0 - t, t], across * (side * scale.sqrt())))
+    let is_alike = |span: &Span| span.is_crossed() && span.normal.dot(normal) > 0.0;
+    let height = side * spans.now.height();
+    let last_height = spans.next.filter(is_alike).map_or(height, |next| side * next.height());
+    let touch = spans.settle([height, last_height], side, clearance, |span| {
+        let [s, t] = span.shares();
+        (is_alike(span) && (0.0..=1.0).contains(&s) && (0.0..=1.0).contains(&t)).then_some([1.0 - s, s, 1.0 - t, t])
     })?;
     // Close to the end of a solid's edge, the way out is past that end.
-    let [a, b, c, d] = touch.weights;
-    let to_ends = [math::min(a, b) * first.length(), math::min(c, d) * second.length()];
-    let past_an_end = (0..2).any(|edge| outwards[edge].is_some() && -height > to_ends[edge] + clearance.tolerance);
+    let to_an_end =
+        |edge: usize| math::min(touch.weights[2 * edge], touch.weights[2 * edge + 1]) * spans.now.sides[edge].length();
+    let depth = -height - clearance.tolerance;
+    let past_an_end = depth > 0.0 && (0..2).any(|edge| outwards[edge].is_some() && depth > to_an_end(edge));
     (!past_an_end).then_some(touch)
 }
 
-/// The contact of features with these heights now and next. `over` gives the weights and the normal at a moment when
-/// one is over the other: it is tried when they first touch, and at the end.
-fn settle(
-    quad: &Quad,
-    [height, last_height]: [f32; 2],
-    clearance: &Clearance,
-    over: impl Fn(f32) -> Option<([f32; 4], Vec3)>,
-) -> Option<Touch> {
-    let (gap, last_gap) = (height - clearance.thickness, last_height - clearance.thickness);
-    if math::min(gap, last_gap) > clearance.slack || height < -clearance.depth {
-        return None;
+/// The plane that two sides span, and the offset of a point from where they start.
+#[derive(Clone, Copy)]
+struct Span {
+    sides: [Vec3; 2],
+    offset: Vec3,
+    normal: Vec3,
+    /// One over the length of the sides' cross product.
+    scale: f32,
+}
+
+impl Span {
+    #[inline(always)]
+    fn new(first: Vec3, second: Vec3, offset: Vec3) -> Option<Self> {
+        let across = first.cross(second);
+        let scale = across.length_recip();
+        (scale.is_finite() && scale > 0.0).then(|| Self {
+            sides: [first, second],
+            offset,
+            normal: across * scale,
+            scale,
+        })
     }
-    let first_touch = if gap > 0.0 && last_gap < 0.0 { gap / (gap - last_gap) } else { 0.0 };
-    let (weights, normal) = over(first_touch).or_else(|| over(1.0))?;
-    let next_gap = normal.dot(quad.offset(&weights).next) - clearance.thickness;
-    next_gap.is_finite().then_some(Touch { weights, normal, gap, next_gap })
+
+    #[inline(always)]
+    fn height(&self) -> f32 {
+        self.normal.dot(self.offset)
+    }
+
+    /// How much of each side leads to the foot of the point.
+    #[inline(always)]
+    fn shares(&self) -> [f32; 2] {
+        let across = self.normal.cross(self.offset) * self.scale;
+        [self.sides[1].dot(across), -self.sides[0].dot(across)]
+    }
+
+    #[inline(always)]
+    fn is_crossed(&self) -> bool {
+        PARALLEL * (self.sides[0] * self.scale).length_squared() * self.sides[1].length_squared() < 1.0
+    }
+}
+
+/// A [`Span`] through a substep.
+struct Spans {
+    paths: [Path; 3],
+    now: Span,
+    next: Option<Span>,
+}
+
+impl Spans {
+    #[inline(always)]
+    fn new(paths @ [first, second, offset]: [Path; 3]) -> Option<Self> {
+        let (now, next) =
+            (Span::new(first.now, second.now, offset.now), Span::new(first.next, second.next, offset.next));
+        Some(Self { paths, now: now?, next })
+    }
+
+    /// The contact of features with these heights now and next, on this `side` of the plane. `over` gives the weights
+    /// at a moment when one is over the other: it is tried when they first touch, and at the end.
+    #[inline(always)]
+    fn settle(
+        &self,
+        [height, last_height]: [f32; 2],
+        side: f32,
+        clearance: &Clearance,
+        over: impl Fn(&Span) -> Option<[f32; 4]>,
+    ) -> Option<Touch> {
+        let (gap, last_gap) = (height - clearance.thickness, last_height - clearance.thickness);
+        if math::min(gap, last_gap) > clearance.slack || height < -clearance.depth {
+            return None;
+        }
+        let [first, second, offset] = self.paths;
+        let at_first_touch = if gap > 0.0 && last_gap < 0.0 {
+            let time = gap / (gap - last_gap);
+            Span::new(first.at(time), second.at(time), offset.at(time))
+        } else {
+            Some(self.now)
+        };
+        let (span, weights) =
+            [at_first_touch, self.next].iter().flatten().find_map(|span| Some((*span, over(span)?)))?;
+        let ([along_first, along_second], normal) = (span.shares(), span.normal * side);
+        let next_gap =
+            normal.dot(offset.next - first.next * along_first - second.next * along_second) - clearance.thickness;
+        next_gap.is_finite().then_some(Touch { weights, normal, gap, next_gap })
+    }
 }

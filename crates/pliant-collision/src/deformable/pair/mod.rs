@@ -3,15 +3,15 @@
 mod patches;
 mod screen;
 mod search;
+mod share;
 mod solids;
 
 use pliant_geometry::math;
 use pliant_simd::Simd;
 
-use self::patches::patch_pairs;
 use self::screen::{Screen, Test, screen};
-use self::search::{Search, feature_pairs};
-use self::solids::solid_pairs;
+use self::search::Search;
+pub use self::share::Share;
 use super::contact::{Exempt, Feature, Meeting, SurfaceContact};
 use super::feature::distance::{Quad, Sweep};
 use super::feature::signed::{VertexQuery, edge_touch};
@@ -54,9 +54,7 @@ pub struct SurfacePair {
     candidates: [Vec<Candidate>; 3],
     /// The look at each surface that they stem from.
     looks: [u32; 2],
-    groups: Vec<usize>,
-    patches: Vec<[u32; 2]>,
-    boxed: [Vec<Candidate>; 3],
+    shares: Vec<Share>,
     screened: Vec<Candidate>,
 }
 
@@ -80,23 +78,27 @@ impl SurfacePair {
     }
 
     /// Searches again around the points that have got new paths. Both surfaces must have been followed in this substep.
-    pub fn update(&mut self, simd: Simd, [a, b]: [&MovingSurface; 2], exempt: Exempt<'_>) {
+    pub fn update(&mut self, simd: Simd, surfaces: [&MovingSurface; 2], exempt: Exempt<'_>) {
+        self.update_in_shares(simd, surfaces, exempt, |shares, search| shares.iter_mut().for_each(search));
+    }
+
+    /// The same, where `spread` must run the search on each share: in any order, or side by side.
+    pub fn update_in_shares(
+        &mut self,
+        simd: Simd,
+        [a, b]: [&MovingSurface; 2],
+        exempt: Exempt<'_>,
+        spread: impl FnOnce(&mut [Share], &(dyn Fn(&mut Share) + Sync)),
+    ) {
         let since = [a.since(self.looks[0]), b.since(self.looks[1])];
         self.looks = [a.looks, b.looks];
         if !since.iter().any(|side| side.any_strayed()) {
             return;
         }
-        let (own, clearance) = (std::ptr::eq(a, b), clearance(a, b));
-        let search = Search { a: since[0], b: since[1], own, reach: clearance.reach() };
-        self.patches.clear();
-        patch_pairs(simd, search, &mut self.groups, &mut self.patches);
-        self.boxed.iter_mut().for_each(Vec::clear);
-        let at_once = is_searched_at_once(a, b);
-        if !at_once {
-            feature_pairs(simd, search, &self.patches, &mut self.boxed);
-        } else if !self.patches.is_empty() {
-            solid_pairs(simd, [a, b], &clearance, &mut self.patches, &mut self.boxed);
-        }
+        let clearance = clearance(a, b);
+        let search = Search { a: since[0], b: since[1], own: std::ptr::eq(a, b), reach: clearance.reach() };
+        let shares = Share::deal(&mut self.shares, search);
+        spread(shares, &|share| share.search(simd, search));
 
         for meeting in MEETINGS {
             let (sides, candidates) = (Sides::new(meeting, a, b), &mut self.candidates[meeting as usize]);
@@ -104,18 +106,9 @@ impl SurfacePair {
                 candidates.clear();
             }
             candidates.retain(|candidate| !sides.has_strayed(candidate, since));
-            let mut found = &self.boxed[meeting as usize];
-            if !at_once {
-                let setup = sides.screen(Test::Within(search.reach));
-                let setup = Screen { first: &sides.first.paths, second: &sides.second.paths, ..setup };
-                self.screened.clear();
-                screen(simd, setup, found, &mut self.screened);
-                found = &self.screened;
-            }
-            for candidate in found.iter().filter(|candidate| !sides.is_exempt(candidate, exempt)) {
-                let thickness =
-                    if own { sides.own_thickness(candidate, &clearance) } else { Some(clearance.thickness) };
-                candidates.extend(thickness.map(|thickness| Candidate { thickness, ..*candidate }));
+            for share in &*shares {
+                let found = share.found[meeting as usize].iter();
+                candidates.extend(found.filter(|candidate| !sides.is_exempt(candidate, exempt)));
             }
             if clearance.depth > 0.0 && meeting != Meeting::EdgeEdge {
                 candidates.sort_unstable_by_key(|candidate| candidate.numbers);

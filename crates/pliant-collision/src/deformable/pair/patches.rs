@@ -13,15 +13,27 @@ const FLAT_SPAN: f32 = 2.6;
 /// The same for three patches in a row, where each two are tested on their own.
 const BRIDGED_SPAN: f32 = 2.2;
 
+/// Groups of patches at even steps. Folds lie close together, so stripes share them out more evenly than runs would.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stripe {
+    pub first: usize,
+    pub step: usize,
+}
+
 kernel!(
     /// Lists the pairs of patches that need a closer look. `groups` is scratch space.
-    pub(super) fn patch_pairs = patch_pairs_lanes(search: Search<'_>, groups: &mut Vec<usize>, pairs: &mut Vec<[u32; 2]>)
+    pub(super) fn patch_pairs = patch_pairs_lanes(
+        search: Search<'_>,
+        stripe: Stripe,
+        groups: &mut Vec<usize>,
+        pairs: &mut Vec<[u32; 2]>,
+    )
 );
 
 #[inline(always)]
-fn patch_pairs_lanes<L: Lanes>(search: Search<'_>, groups: &mut Vec<usize>, pairs: &mut Vec<[u32; 2]>) {
+fn patch_pairs_lanes<L: Lanes>(search: Search<'_>, stripe: Stripe, groups: &mut Vec<usize>, pairs: &mut Vec<[u32; 2]>) {
     let Search { a, b, own, reach } = search;
-    around_strays::<L>([a, b], reach, groups, |i, j| {
+    around_strays::<L>([a, b], reach, stripe, groups, |i, j| {
         // Two that have both strayed are found from either.
         if !own {
             pairs.push([i, j]);
@@ -30,7 +42,9 @@ fn patch_pairs_lanes<L: Lanes>(search: Search<'_>, groups: &mut Vec<usize>, pair
         }
     });
     if !own && !a.all_strayed() {
-        around_strays::<L>([b, a], reach, groups, |j, i| pairs.extend((!a.patch_has_strayed(i)).then_some([i, j])));
+        around_strays::<L>([b, a], reach, stripe, groups, |j, i| {
+            pairs.extend((!a.patch_has_strayed(i)).then_some([i, j]))
+        });
     }
 }
 
@@ -39,12 +53,13 @@ fn patch_pairs_lanes<L: Lanes>(search: Search<'_>, groups: &mut Vec<usize>, pair
 fn around_strays<L: Lanes>(
     [from, to]: [Since<'_>; 2],
     reach: f32,
+    stripe: Stripe,
     groups: &mut Vec<usize>,
     mut visit: impl FnMut(u32, u32),
 ) {
     let (own, others) = (&from.moving.boxes, &to.moving.boxes);
     let [own_count, other_count] = [from, to].map(|side| side.moving.surface.patches.len());
-    for group in 0..own.patches.len() {
+    for group in (stripe.first..own.patches.len()).step_by(stripe.step) {
         let patches = (group * LANES) as u32..own_count.min((group + 1) * LANES) as u32;
         if !patches.clone().any(|patch| from.patch_has_strayed(patch)) {
             continue;
