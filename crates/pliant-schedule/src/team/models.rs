@@ -39,6 +39,8 @@ impl Tally {
 fn model(threads: usize, preemptions: usize, caller: fn(&Team)) {
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound = builder.preemption_bound.or(Some(preemptions));
+    // The two largest models take many minutes in full. `LOOM_MAX_PERMUTATIONS` raises this.
+    builder.max_permutations = builder.max_permutations.or(Some(100_000));
     builder.check(move || {
         let team = Arc::new(Team::new(threads, Source::own(threads)));
         let serve = |seat| {
