@@ -115,19 +115,29 @@ impl BroadPhase {
     /// Says where the thing is now. It costs a few comparisons unless the thing has left its proxy.
     #[inline]
     pub fn set_extent(&mut self, id: ProxyId, extent: Extent) {
-        let old = self.proxies[id.index()].fat;
-        let fat = match (old.finite_box(), extent.finite_box()) {
+        if self.fits(id, extent) {
+            return;
+        }
+        let fat = match (self.proxies[id.index()].fat.finite_box(), extent.finite_box()) {
             (Some(old), Some(new)) => {
-                if old.contains(&new) && old.size().element_sum() <= BAGGY * new.size().element_sum() {
-                    return;
-                }
                 let lead = new.size() * LEAD;
                 fatten(&new).swept((new.center() - old.center()).max(-lead).min(lead)).into()
             }
-            _ if old == extent => return,
             _ => extent,
         };
         self.change(id, |proxy| proxy.fat = fat);
+    }
+
+    /// Whether [`set_extent`](Self::set_extent) would leave the proxy as it is. Many threads can ask at once.
+    #[inline]
+    pub fn fits(&self, id: ProxyId, extent: Extent) -> bool {
+        let old = self.proxies[id.index()].fat;
+        match (old.finite_box(), extent.finite_box()) {
+            (Some(old), Some(new)) => {
+                old.contains(&new) && old.size().element_sum() <= BAGGY * new.size().element_sum()
+            }
+            _ => old == extent,
+        }
     }
 
     /// Changes which proxies this one pairs with.

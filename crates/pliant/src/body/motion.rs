@@ -32,8 +32,9 @@ pub(crate) fn predict_bounds(context: &Context) {
         body.steer(frame);
         let (coast, turn) = (body.velocity * frame.dt, body.angular_velocity * frame.dt);
         let fall = body.acceleration(gravity) * (frame.dt * frame.dt);
-        actor.colliders.iter().for_each(|&shape| colliders.move_solid(shape, |solid| solid.expect(coast, fall, turn)));
+        actor.colliders.iter().for_each(|&shape| colliders.solid_to_move(shape).expect(coast, fall, turn));
     }
+    colliders.refit(context.workers());
 }
 
 /// Moves each awake body to where its island or its steering has taken it.
@@ -60,9 +61,10 @@ pub(crate) fn write_back(context: &Context) {
             (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
         }
         let pivot = body.pivot();
-        actor.colliders.iter().for_each(|&shape| colliders.move_solid(shape, |solid| solid.place(&body.pose, pivot)));
+        actor.colliders.iter().for_each(|&shape| colliders.solid_to_move(shape).place(&body.pose, pivot));
         activity.note_stillness(id, still && (actor.can_sleep || body.kind != BodyKind::Dynamic), frame.dt);
     }
+    colliders.refit(context.workers());
 }
 
 /// What an island has done to a body.

@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 use glam::{DVec3, Vec3};
 use pliant_collision::{BroadPhase, Extent, Mobility, Placed, ProxyId, Sweep};
 use pliant_geometry::math;
+use pliant_schedule::Workers;
 
 use crate::slots::{Key, Slots};
 use crate::{ActorId, ActorKind, FilterObject, MaterialId, Pose, Shape, ShapeKind, WorldAabb};
@@ -157,6 +158,8 @@ pub(crate) struct Colliders {
     slots: Slots<Collider>,
     pub broad: BroadPhase,
     added: u64,
+    /// The shapes that wait for [`refit`](Self::refit), and whether each has left its proxy. Empty between jobs.
+    moved: Vec<(ColliderId, bool)>,
 }
 
 impl Colliders {
@@ -195,6 +198,27 @@ impl Colliders {
         change(solid);
         let extent = solid.extent();
         self.set_extent(id, extent);
+    }
+
+    /// A shape whose place or motion is about to change. [`refit`](Self::refit) must follow, once for all such.
+    #[inline]
+    pub fn solid_to_move(&mut self, id: ColliderId) -> &mut Solid {
+        self.moved.push((id, false));
+        self.solid_mut(id)
+    }
+
+    /// Tells the broad phase of the shapes that have moved. Few leave their proxies, and all threads look for those.
+    pub fn refit(&mut self, workers: Workers) {
+        /// A few microseconds of work.
+        const SHAPES_PER_TASK: usize = 128;
+        let mut moved = std::mem::take(&mut self.moved);
+        workers.for_each_chunk_mut(&mut moved, SHAPES_PER_TASK, |_, moved| {
+            for (id, has_left) in moved {
+                *has_left = !self[*id].proxy.is_some_and(|proxy| self.broad.fits(proxy, self.solid(*id).extent()));
+            }
+        });
+        moved.drain(..).filter(|&(_, has_left)| has_left).for_each(|(id, _)| self.move_solid(id, |_| {}));
+        self.moved = moved;
     }
 
     /// Tells the broad phase whether the collider is now static.

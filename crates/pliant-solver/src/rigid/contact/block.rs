@@ -24,7 +24,7 @@ const NO_FOOTPRINT: Footprint = Footprint {
 };
 
 /// The two bodies of a contact.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Ends {
     pub bodies: [BodyIndex; 2],
     pub dynamic: [bool; 2],

@@ -43,13 +43,17 @@ pub(super) struct Colors {
 
 impl Colors {
     /// Gives each contact the first colour that both its bodies have free.
-    pub fn assign(&mut self, bodies: &Bodies, pairs: impl Iterator<Item = [BodyIndex; 2]>) {
+    pub fn assign(&mut self, bodies: &Bodies, pairs: impl Iterator<Item = [BodyIndex; 2]> + Clone) {
+        let all = pairs.map(|pair| Ends { bodies: pair, dynamic: pair.map(|body| bodies.is_dynamic(body)) });
+        // This is one thread's work, and a pile that stands would get the colours that it has.
+        if all.clone().eq(self.entries.iter().map(|entry| entry.ends)) {
+            return;
+        }
         self.entries.clear();
         self.cursors.clear();
         self.taken.clear();
         self.taken.resize(bodies.count(), 0);
-        for pair in pairs {
-            let ends = Ends { bodies: pair, dynamic: pair.map(|body| bodies.is_dynamic(body)) };
+        for ends @ Ends { bodies: pair, .. } in all {
             let mut color = (self.taken[pair[0].get()] | self.taken[pair[1].get()]).trailing_ones() as usize;
             if color < SHARED_COLORS {
                 for (body, dynamic) in pair.into_iter().zip(ends.dynamic) {

@@ -136,7 +136,7 @@ impl Contacts {
         &mut self,
         cpu: Cpu,
         bodies: &Bodies,
-        pairs: impl Iterator<Item = [BodyIndex; 2]>,
+        pairs: impl Iterator<Item = [BodyIndex; 2]> + Clone,
         describe: impl Fn(usize) -> Contact<'a> + Sync,
     ) {
         let h = bodies.substep();
