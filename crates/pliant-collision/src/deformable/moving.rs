@@ -55,7 +55,7 @@ pub struct MovingSurface {
     /// Each point now and at the end of the substep, then a zero.
     pub(super) points: [Vec<Row>; 2],
     /// Each path now and at the end of the window, then the margin.
-    pub(super) paths: [Vec<Row>; 2],
+    paths: [Vec<Row>; 2],
     /// How far each path goes in a substep.
     strides: Vec<Vec3>,
     /// How often it has been followed in this frame. Looks are numbered from 1.
@@ -161,7 +161,6 @@ impl MovingSurface {
             _ => self.all_renewed = self.looks,
         }
         if window.brief {
-            self.paths.iter_mut().zip(&self.points).for_each(|(paths, points)| paths.copy_from_slice(points));
             self.renewed.fill(self.looks);
             self.any_renewed = self.looks;
         } else {
@@ -170,14 +169,15 @@ impl MovingSurface {
         let (all, turned) =
             (self.all_renewed == self.looks, self.surface.is_solid() && (last.is_none() || !window.brief));
         let patches = if self.any_renewed == self.looks { &self.surface.patches[..] } else { &[] };
+        let paths = if window.brief { &self.points } else { &self.paths };
         for (index, patch) in patches.iter().enumerate() {
             if !all && !patch.points.iter().any(|&point| self.renewed[point as usize] == self.looks) {
                 continue;
             }
             self.patches_renewed[index] = self.looks;
-            self.boxes.fit(index, &patch.points, &self.paths);
+            self.boxes.fit(index, &patch.points, paths);
             if self.meets_itself {
-                self.cones[index] = normal_cone(simd, patch, &self.paths);
+                self.cones[index] = normal_cone(simd, patch, paths);
             }
             for &triangle in if turned { patch.faces.numbers() } else { &[] } {
                 let [a, b, c] = self.surface.triangles[triangle as usize];
@@ -213,6 +213,12 @@ impl MovingSurface {
     /// Whether its paths are just its points' ways through the substep.
     pub(super) fn is_brief(&self) -> bool {
         self.window.is_some_and(|window| window.brief)
+    }
+
+    /// Each path now and at the end of the window, then its margin.
+    #[inline(always)]
+    pub(super) fn paths(&self) -> &[Vec<Row>; 2] {
+        if self.is_brief() { &self.points } else { &self.paths }
     }
 
     /// What has happened to it after the look with this number.

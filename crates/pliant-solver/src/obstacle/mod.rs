@@ -18,8 +18,10 @@ use self::contact::{Placed, Tally};
 pub use self::exempt::Exempt;
 pub use self::form::Form;
 use self::primitive::Primitive;
-use crate::particles::PARTICLES_PER_TASK;
 use crate::{Cpu, Particles, ParticlesMut};
+
+/// Particles in one task: about five microseconds of work near an obstacle.
+const PARTICLES_PER_TASK: usize = 1024;
 
 /// The share of the last push with which a substep begins. All of it would ring, as the contact is rigid.
 const WARM_START: f32 = 0.8;

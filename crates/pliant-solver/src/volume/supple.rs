@@ -30,19 +30,18 @@ const LEAST_TO_SPREAD: usize = 4 * BATCHES_PER_TASK;
 #[derive(Clone, Debug)]
 struct Terms {
     forces: [[Row; LANES]; LONGEST + 3],
-    /// The most times stiffer than at rest that an element of each fan is.
-    stiffening: Block,
+    /// The greatest stiffening of its task so far.
+    stiffening: f32,
 }
 
 impl Terms {
-    const ZERO: Self = Self { forces: [[[0.0; 4]; LANES]; LONGEST + 3], stiffening: Block::ZERO };
+    const ZERO: Self = Self { forces: [[[0.0; 4]; LANES]; LONGEST + 3], stiffening: 1.0 };
 
     #[inline(always)]
-    fn add_to(&self, batch: &FanBatch, forces: &mut [Row], stiffening: &mut Block) {
+    fn add_to(&self, batch: &FanBatch, forces: &mut [Row]) {
         for (vertices, terms) in batch.vertices.iter().zip(&self.forces) {
             vertices.add_to(forces, &terms[..batch.count]);
         }
-        stiffening.0 = std::array::from_fn(|lane| max(self.stiffening[lane], stiffening[lane]));
     }
 }
 
@@ -57,14 +56,13 @@ impl Supple {
 
     /// Adds the forces at `points`, in an order that no lane width or thread count changes. Returns the greatest stiffening.
     pub fn add(&mut self, cpu: Cpu, fans: &Fans, points: &[Row], stress: Stress, forces: &mut [Row]) -> f32 {
-        let (input, mut stiffening) = (Input { fans, points, stress }, Block::splat(1.0));
+        let input = Input { fans, points, stress };
         if self.0.is_empty() {
-            add_all(cpu.simd, &input, forces, &mut stiffening);
-        } else {
-            cpu.for_each_chunk(&mut self.0, BATCHES_PER_TASK, |first, terms| fill(cpu.simd, &input, first, terms));
-            fans.batches.iter().zip(&self.0).for_each(|(batch, terms)| terms.add_to(batch, forces, &mut stiffening));
+            return add_all(cpu.simd, &input, forces);
         }
-        stiffening.greatest()
+        cpu.for_each_chunk(&mut self.0, BATCHES_PER_TASK, |first, terms| fill(cpu.simd, &input, first, terms));
+        fans.batches.iter().zip(&self.0).for_each(|(batch, terms)| terms.add_to(batch, forces));
+        self.0.iter().map(|terms| terms.stiffening).fold(1.0, max)
     }
 }
 
@@ -74,15 +72,16 @@ struct Input<'a> {
     stress: Stress,
 }
 
-kernel!(fn add_all = add_all_lanes(input: &Input<'_>, forces: &mut [Row], stiffening: &mut Block));
+kernel!(fn add_all = add_all_lanes(input: &Input<'_>, forces: &mut [Row]) -> f32);
 
 #[inline(always)]
-fn add_all_lanes<L: Lanes>(input: &Input, forces: &mut [Row], stiffening: &mut Block) {
+fn add_all_lanes<L: Lanes>(input: &Input, forces: &mut [Row]) -> f32 {
     let (mut fan, mut terms) = (Fan::<L>::new(), Terms::ZERO);
     for batch in &input.fans.batches {
         fan.run(input, batch, &mut terms);
-        terms.add_to(batch, forces, stiffening);
+        terms.add_to(batch, forces);
     }
+    fan.greatest_stiffening()
 }
 
 kernel!(fn fill = fill_lanes(input: &Input<'_>, first: usize, terms: &mut [Terms]));
@@ -92,6 +91,7 @@ fn fill_lanes<L: Lanes>(input: &Input, first: usize, terms: &mut [Terms]) {
     let mut fan = Fan::<L>::new();
     for (batch, terms) in input.fans.batches[first..].iter().zip(terms) {
         fan.run(input, batch, terms);
+        terms.stiffening = fan.greatest_stiffening();
     }
 }
 
@@ -118,6 +118,8 @@ struct Fan<L: Lanes> {
     axis: Vec3<L>,
     spokes: [Spoke<L>; LONGEST + 1],
     elements: [Element<L>; LONGEST],
+    /// The most times stiffer than at rest that an element has been so far.
+    stiffening: L,
 }
 
 impl<L: Lanes> Fan<L> {
@@ -126,19 +128,38 @@ impl<L: Lanes> Fan<L> {
         let (zero, axis) = (L::zero(), Vec3::zero());
         let invariants = Invariants { size: zero, cofactor_size: zero, volume: zero };
         let element = Element { mixed: [zero; 6], invariants, root: Root::new(invariants), slopes: Slopes::none() };
-        Self { axis, spokes: [Spoke { edge: axis, across: axis }; LONGEST + 1], elements: [element; LONGEST] }
+        Self {
+            axis,
+            spokes: [Spoke { edge: axis, across: axis }; LONGEST + 1],
+            elements: [element; LONGEST],
+            stiffening: L::splat(1.0),
+        }
+    }
+
+    #[inline(always)]
+    fn greatest_stiffening(&self) -> f32 {
+        let mut block = Block::ZERO;
+        L::parts().for_each(
+            #[inline(always)]
+            |part| self.stiffening.store(&mut block, part),
+        );
+        block.greatest()
     }
 
     #[inline(always)]
     fn run(&mut self, input: &Input, batch: &FanBatch, terms: &mut Terms) {
         let blades = &input.fans.blades[batch.blades.clone()];
-        terms.stiffening = Block::ZERO;
         for part in L::parts().take_while(|part| part.first() < batch.count) {
             self.measure(input.points, &batch.vertices, blades, part);
             let elements = &mut self.elements[..blades.len()];
-            for _ in 0..if input.stress.law == Law::Corotational { ROOT_STEPS } else { 0 } {
+            if input.stress.law == Law::Corotational {
                 for element in &mut *elements {
-                    element.root.improve(element.invariants);
+                    element.root = Root::new(element.invariants);
+                }
+                for _ in 0..ROOT_STEPS {
+                    for element in &mut *elements {
+                        element.root.improve(element.invariants);
+                    }
                 }
             }
             for (element, blade) in elements.iter_mut().zip(blades) {
@@ -166,9 +187,9 @@ impl<L: Lanes> Fan<L> {
     }
 
     #[inline(always)]
-    fn share_out(&self, Input { fans, stress, .. }: &Input, batch: &FanBatch, terms: &mut Terms, part: Part<L>) {
+    fn share_out(&mut self, Input { fans, stress, .. }: &Input, batch: &FanBatch, terms: &mut Terms, part: Part<L>) {
         let (blades, zero) = (&fans.blades[batch.blades.clone()], L::zero());
-        let (mut on_tip, mut on_rim, mut on_last, mut stiffening) = (Vec3::zero(), Vec3::zero(), Vec3::zero(), zero);
+        let (mut on_tip, mut on_rim, mut on_last) = (Vec3::zero(), Vec3::zero(), Vec3::zero());
         for (index, (element, blade)) in self.elements.iter().zip(blades).enumerate() {
             let (last, next, volume) = (&self.spokes[index], &self.spokes[index + 1], L::load(&blade.volume, part));
             let (mut forces, mut stiffer) =
@@ -186,12 +207,11 @@ impl<L: Lanes> Fan<L> {
             let done = on_last + forces.y;
             Rows::from_columns(done, zero).store(&mut terms.forces[index + 2], part);
             (on_tip, on_rim, on_last) = (on_tip + forces.x, on_rim + done, forces.z);
-            stiffening = stiffer.keep(volume.gt(zero)).max(stiffening);
+            self.stiffening = stiffer.keep(volume.gt(zero)).max(self.stiffening);
         }
         Rows::from_columns(on_last, zero).store(&mut terms.forces[blades.len() + 2], part);
         Rows::from_columns(on_tip, zero).store(&mut terms.forces[1], part);
         Rows::from_columns(-(on_tip + on_rim + on_last), zero).store(&mut terms.forces[0], part);
-        stiffening.store(&mut terms.stiffening, part);
     }
 }
 
@@ -220,7 +240,6 @@ impl<L: Lanes> Element<L> {
             cofactor_size: trace(self.mixed, gram) * 0.5,
             volume: determinant * L::load(&blade.inverse_determinant, part),
         };
-        self.root = Root::new(self.invariants);
     }
 
     /// On the ends of the axis and of the two spokes.

@@ -111,7 +111,7 @@ impl SurfacePair {
                 candidates.extend(found.filter(|candidate| !sides.is_exempt(candidate, exempt)));
             }
             if clearance.depth > 0.0 && meeting != Meeting::EdgeEdge {
-                candidates.sort_unstable_by_key(|candidate| candidate.numbers);
+                candidates.sort_unstable_by_key(|candidate| in_order(candidate.numbers));
             }
         }
     }
@@ -163,6 +163,12 @@ impl SurfacePair {
             }
         }
     }
+}
+
+/// A key that sorts like the two numbers, in one comparison.
+#[inline(always)]
+fn in_order([major, minor]: [u32; 2]) -> u64 {
+    u64::from(major) << u32::BITS | u64::from(minor)
 }
 
 /// Whether a search serves one substep of two solids, and leaves nothing to screen.

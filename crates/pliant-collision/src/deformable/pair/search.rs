@@ -86,14 +86,14 @@ impl Matching {
             if !self.all_edges && batch_a.sharp == 0 && !any_sharp(batches_b) {
                 continue;
             }
-            let boxes_a = Boxes::of::<L, A>(batch_a, &a.since.moving.paths);
+            let boxes_a = Boxes::of::<L, A>(batch_a, a.since.moving.paths());
             let near_a = boxes_a.meeting::<L>(&bounds_b) & batch_a.used();
             if near_a == 0 {
                 continue;
             }
             for (batch_b, other) in batches_b.iter().zip(&mut others) {
                 if other.is_none() {
-                    let boxes = Boxes::of::<L, B>(batch_b, &b.since.moving.paths);
+                    let boxes = Boxes::of::<L, B>(batch_b, b.since.moving.paths());
                     let near = boxes.meeting::<L>(&bounds_a) & batch_b.used();
                     *other = Some((boxes, near));
                 }

@@ -69,7 +69,12 @@ impl Share {
             for ((meeting, boxed), found) in MEETINGS.into_iter().zip(&self.boxed).zip(&mut self.found) {
                 let sides = Sides::new(meeting, search.a.moving, search.b.moving);
                 let setup = sides.screen(Test::Within(search.reach));
-                screen(simd, Screen { first: &sides.first.paths, second: &sides.second.paths, ..setup }, boxed, found);
+                screen(
+                    simd,
+                    Screen { first: sides.first.paths(), second: sides.second.paths(), ..setup },
+                    boxed,
+                    found,
+                );
             }
         }
     }

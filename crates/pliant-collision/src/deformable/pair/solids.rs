@@ -8,7 +8,7 @@ use pliant_geometry::glam::Vec4;
 use pliant_simd::{Block, Lanes, Mask, Part, Rows, Vec3, kernel};
 
 use super::screen::OVERHANG;
-use super::{Candidate, MOST_BATCHES};
+use super::{Candidate, MOST_BATCHES, in_order};
 use crate::deformable::bounds::{Boxes, lanes};
 use crate::deformable::contact::Meeting;
 use crate::deformable::feature::Clearance;
@@ -38,7 +38,7 @@ fn solid_pairs_lanes<L: Lanes>(
     let (own, reach) = (std::ptr::eq(surfaces[0], surfaces[1]), clearance.reach());
     let (mut faces, mut edges) = (Faces::default(), <[Edges; MOST_BATCHES]>::default());
     for (guest, host) in [(0, 1), (1, 0)] {
-        patches.sort_unstable_by_key(|pair| (pair[host], pair[guest]));
+        patches.sort_unstable_by_key(|pair| in_order([pair[host], pair[guest]]));
         for pairs in patches.chunk_by(|a, b| a[host] == b[host]) {
             let visit = Visit {
                 guest: surfaces[guest],
