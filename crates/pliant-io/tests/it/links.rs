@@ -91,3 +91,16 @@ fn far_points_and_empty_filters_get_a_warning() {
     }
     assert!(scene(&tie(TOP, RAIL, "")).warnings().is_empty());
 }
+
+#[test]
+fn a_flag_is_not_loaded_by_its_own_pole() {
+    let text = "[[rigid_body]]\nname = 'pole'\nshape = { type = 'capsule', radius = 0.02, length = 2 }\nmass = 3
+velocity = [0, 0, 2]\n[[cloth]]\nname = 'flag'\ngrid = { size = [1.2, 0.8], vertices = [37, 25] }
+position = [0.022, 0.4, 0]\nrotation = [90, 0, 0]
+[[attachment]]\nname = 'lacing'\na = { actor = 'flag' }\nb = { actor = 'pole' }\nauto = 0.005";
+    let [_, last] = trace(scene(text), 1);
+    // Free fall in n equal substeps covers (n + 1) / 2n of g t².
+    let share = -last["actors"]["pole"]["position"][1].as_f64().unwrap() / (9.81 / 3600.0);
+    let substeps = 1.0 / (2.0 * share - 1.0);
+    assert!((1.0..20.0).contains(&substeps), "{substeps}");
+}

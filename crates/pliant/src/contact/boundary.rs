@@ -132,7 +132,7 @@ impl Deformable {
         self.interior.textile().is_none_or(|textile| textile.collision != Collision::Vertices)
     }
 
-    pub(super) fn is_sheet(&self) -> bool {
+    pub(crate) fn is_sheet(&self) -> bool {
         !self.boundary.moving.surface().is_solid()
     }
 

@@ -77,7 +77,8 @@ pub(crate) fn muster(context: &Context) {
         for Encounter { terms, carried, .. } in encounters.in_use() {
             let site = Site { actors, deformables, bodies, origin: *origin, dt, gravity };
             (*carried, rate) = (site.carried(terms), math::max(site.passing_rate(terms), rate));
-            if let Some((sheet, wanted)) = terms.pair.and_then(|(pair, _)| site.load_rate(terms, &pairs[pair])) {
+            let pair = terms.pair.filter(|_| !site.hangs_from_partner(terms, held));
+            if let Some((sheet, wanted)) = pair.and_then(|(pair, _)| site.load_rate(terms, &pairs[pair])) {
                 let kept = &mut deformables[sheet].boundary.load_rate;
                 *kept = math::max(wanted, *kept);
             }

@@ -17,6 +17,7 @@ use pliant_geometry::{Aabb, Segment, math};
 
 use super::encounter::{Partner, Terms, greatest_difference};
 use super::muster::Site;
+use crate::attachment::Held;
 use crate::deformable::Deformable;
 use crate::pair::Pair;
 
@@ -70,6 +71,15 @@ impl Site<'_> {
             }
         };
         math::min(speed / (PASSING_DISTANCE * math::max(size, own.interior.spacing())), GREATEST_PASSING_RATE)
+    }
+
+    /// Whether the deformable is held by the body that it meets, and by nothing else. A flag cannot bear its own pole.
+    pub fn hangs_from_partner(&self, terms: &Terms, held: &[Held]) -> bool {
+        let Partner::Shape(placing) = terms.partner else { return false };
+        let mut ties = held.iter().filter(|held| held.deformables.contains(&Some(terms.own))).peekable();
+        self.deformables[terms.own as usize].pins.is_empty()
+            && ties.peek().is_some()
+            && ties.all(|held| held.bodies.contains(&placing.body))
     }
 
     /// If a body or a solid may load a sheet: the sheet's place in the island, and the substeps a second that it needs.
