@@ -2,10 +2,12 @@
 //!
 //! The surface is sampled evenly, and each sample goes to its heaviest bone. A capsule lies along the direction in which
 //! a bone's samples spread most, and is as wide as they are at either end. A flat part, such as a chest, gets two.
+//! That first guess is then [wrapped](super::wrap) around the samples.
 
 use glam::{Mat3, Vec2, Vec3};
 
 use super::Skin;
+use super::wrap::wrap;
 use crate::{Triangle, math};
 
 /// About how many samples the whole surface gets.
@@ -42,7 +44,7 @@ struct Sample {
 }
 
 impl Skin {
-    /// One or two capsules for each bone that moves a fair part of the surface.
+    /// One or two capsules for each bone that moves a fair part of the surface. They enclose nearly all of it.
     pub fn fit_capsules(&self) -> Vec<FittedCapsule> {
         let (mut parts, total) = (self.samples(), self.mesh().area() as f32);
         let parent = |bone: &usize| self.bones()[*bone].parent.map(|parent| parent as usize);
@@ -147,5 +149,7 @@ fn fit(bone: u32, samples: &[Sample]) -> Vec<FittedCapsule> {
     };
     // A sheet, such as a sleeve's cuff, has no inside to keep cloth out of.
     let is_solid = |capsule: &FittedCapsule| capsule.radii.iter().all(|&radius| radius > 1e-3 * (high - low));
-    sides.iter().copied().map(capsule).filter(is_solid).collect()
+    let mut capsules: Vec<_> = sides.iter().copied().map(capsule).filter(is_solid).collect();
+    wrap(&mut capsules, &samples.iter().map(|sample| sample.point).collect::<Vec<_>>());
+    capsules
 }

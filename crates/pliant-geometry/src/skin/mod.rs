@@ -6,6 +6,7 @@
 mod capsules;
 mod joint;
 mod weights;
+mod wrap;
 
 use std::sync::{Arc, OnceLock};
 
@@ -91,13 +92,19 @@ impl Skin {
 
     /// The weights at the point of the surface that is nearest to `point`, in the bind pose.
     pub fn weights_near(&self, point: impl Into<[f32; 3]>) -> Weights {
+        self.nearest(point).0
+    }
+
+    /// The weights at the point of the surface that is nearest to `point`, and how far that is, in metres.
+    pub fn nearest(&self, point: impl Into<[f32; 3]>) -> (Weights, f32) {
         let (point, mesh) = (Vec3::from(point.into()), self.mesh());
         let triangle = |number: u32| Triangle::of(mesh.positions(), mesh.triangles()[number as usize]);
         let boxes = || (0..mesh.triangles().len() as u32).map(|number| triangle(number).bounds()).collect::<Vec<_>>();
         let distance_squared = |number| triangle(number).closest_point(point).0.distance_squared(point);
         let nearest = self.0.tree.get_or_init(|| Bvh::new(&boxes())).nearest(point, f32::INFINITY, distance_squared);
-        nearest.map_or(Weights::NONE, |(number, _)| {
-            self.weights_at(mesh.triangles()[number as usize], triangle(number).closest_point(point).1)
+        nearest.map_or((Weights::NONE, f32::INFINITY), |(number, _)| {
+            let (closest, shares) = triangle(number).closest_point(point);
+            (self.weights_at(mesh.triangles()[number as usize], shares), closest.distance(point))
         })
     }
 

@@ -129,6 +129,6 @@ fn the_mannequin_is_covered_by_its_capsules() {
             (0..=20).map(move |k| k as f32 / 20.0).map(move |t| (a.lerp(b, t), r + (s - r) * t))
         });
         let outside = spheres.map(|(center, radius)| center.distance(point.into()) - radius).fold(f32::MAX, f32::min);
-        assert!(outside < 0.04, "{point:?} is {outside} outside");
+        assert!(outside < 0.02, "{point:?} is {outside} outside");
     }
 }

@@ -9,6 +9,14 @@
 //! ```
 //!
 //! Friction then takes all of the sliding velocity if that is below `μs push`, and `μd push` of it otherwise.
+//!
+//! Obstacles push one after another. Where an arm closes on a chest, the second would push the particle into the first.
+//! So a limb's push that opposes the last limb's, with `c = n·m < 0`, is turned along that one's surface, and the particle
+//! slips out of the wedge:
+//!
+//! ```text
+//! change = push (n - c m) / (1 - c²)
+//! ```
 
 use glam::Mat3 as Matrix;
 use pliant_geometry::{Aabb, math};
@@ -23,11 +31,17 @@ const ESCAPE_SPEED: f32 = 1.0;
 /// The share of an overlap that is undone in a second at most, so that a body put down a little too low does not hop.
 const RECOVERY: f32 = 30.0;
 
+/// Both are this many times as great for a limb, which runs into cloth at several m/s and has nothing resting on it.
+const LIMB_HASTE: f32 = 4.0;
+
 /// Impacts slower than this, in m/s, do not bounce, so that things come to rest.
 const BOUNCE_SPEED: f32 = 1.0;
 
 /// A particle within this share of the skin still counts as touching, so that a resting touch does not flicker.
 const TOUCH_MARGIN: f32 = 0.1;
+
+/// The least `1 - c²` of a wedge. A narrower one would shoot the particle out.
+const NARROWEST_WEDGE: f32 = 0.1;
 
 /// An obstacle at the start of one substep.
 #[derive(Clone, Debug)]
@@ -48,6 +62,7 @@ pub(super) struct Placed {
     restitution: f32,
     spring: Option<Spring>,
     exempt: Exempt,
+    is_limb: bool,
 }
 
 /// An implicit spring, as `push = per_depth * depth - per_speed * n·u`.
@@ -59,7 +74,7 @@ struct Spring {
 
 impl Placed {
     pub fn new(obstacle: &Obstacle, time: f32, h: f32) -> Self {
-        let Obstacle { ref primitive, bounds, ref course, material, skin, ref exempt, touch } = *obstacle;
+        let Obstacle { ref primitive, bounds, ref course, material, skin, ref exempt, is_limb, touch } = *obstacle;
         let (start, end) = (course.at(time), course.at(time + h));
         let swept = bounds.transformed(&start).union(&bounds.transformed(&end));
         let spring = material.stiffness().and_then(|stiffness| {
@@ -89,6 +104,7 @@ impl Placed {
             restitution: material.restitution.max(0.0),
             spring,
             exempt: exempt.clone(),
+            is_limb,
         }
     }
 }
@@ -139,7 +155,8 @@ fn solve_lanes<L: Lanes>(input: &Input, velocities: &mut [Row], shard: &mut Shar
         for part in L::parts() {
             let ((position, inverse_mass), before) =
                 (Rows::load(positions, part).columns(), Rows::load(velocities, part));
-            let mut particle = Particle { position, inverse_mass, velocity: before.xyz(), push: Vec3::zero() };
+            let mut particle =
+                Particle { position, inverse_mass, velocity: before.xyz(), push: Vec3::zero(), support: Vec3::zero() };
             let mut touched = false;
             for (obstacle, tally) in input.placed.iter().zip(&mut shard.tallies) {
                 touched |= particle.collide(obstacle, input.h, tally, input.first_block + block, part);
@@ -164,6 +181,8 @@ struct Particle<L> {
     velocity: Vec3<L>,
     /// The sum of what the obstacles so far have added to `velocity`.
     push: Vec3<L>,
+    /// The normal of the last limb that has pushed it, or zero.
+    support: Vec3<L>,
 }
 
 impl<L: Lanes> Particle<L> {
@@ -177,6 +196,16 @@ impl<L: Lanes> Particle<L> {
         let below = Vec3::splat(obstacle.reach.min) - self.position.max(end);
         let apart = below.max(self.position.min(end) - Vec3::splat(obstacle.reach.max));
         apart.x.max(apart.y).max(apart.z).le(L::zero())
+    }
+
+    /// What becomes of a limb's `change`, which holds `push` along `normal`. Friction would jam a wedge, so it has none.
+    #[inline(always)]
+    fn slip_from_wedge(&mut self, change: Vec3<L>, normal: Vec3<L>, push: L) -> Vec3<L> {
+        let (cosine, pushes) = (normal.dot(self.support), push.gt(L::zero()));
+        let opening = (L::splat(1.0) - cosine * cosine).max(L::splat(NARROWEST_WEDGE));
+        let slip = (normal - self.support * cosine) * (push / opening);
+        self.support = Vec3::select(pushes, normal, self.support);
+        Vec3::select(pushes & cosine.lt(L::zero()), slip, change)
     }
 
     /// Returns whether any lane touches.
@@ -225,7 +254,10 @@ impl<L: Lanes> Particle<L> {
         let sticks = slide_speed.le(push * obstacle.static_friction);
         let braking = L::select(sticks, L::splat(1.0), push * obstacle.dynamic_friction / slide_speed);
         let change = normal * push - slide * braking;
-        let change = if obstacle.level.is_some() { change } else { rotation * change }.keep(push.gt(zero));
+        let mut change = if obstacle.level.is_some() { change } else { rotation * change }.keep(push.gt(zero));
+        if obstacle.is_limb {
+            change = self.slip_from_wedge(change, rotation * normal, push);
+        }
         self.velocity += change;
         self.push += change;
 
@@ -245,7 +277,9 @@ fn normal_push<L: Lanes>(obstacle: &Placed, gap: L, clearance: L, approach: L, h
     // A spring acts within the skin, and the contact turns rigid at the particle itself.
     let give = if obstacle.spring.is_some() { obstacle.skin } else { 0.0 };
     let overlap = -(clearance + give);
-    let left_for_later = (overlap - (overlap * (RECOVERY * h).min(1.0)).min(L::splat(ESCAPE_SPEED * h))).max(L::zero());
+    let haste = h * if obstacle.is_limb { LIMB_HASTE } else { 1.0 };
+    let left_for_later =
+        (overlap - (overlap * (RECOVERY * haste).min(1.0)).min(L::splat(ESCAPE_SPEED * haste))).max(L::zero());
     let mut push = approach - (gap + give + left_for_later) * (1.0 / h);
     if let Some(spring) = obstacle.spring {
         let arrives = (approach * h).gt(gap);

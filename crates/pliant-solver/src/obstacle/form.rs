@@ -51,6 +51,15 @@ impl Form {
     /// An obstacle of this form, which particles keep `skin` metres from.
     pub fn obstacle(&self, course: Course, material: CombinedMaterial, skin: f32) -> Obstacle {
         let Self { primitive, bounds } = self.clone();
-        Obstacle { primitive, bounds, course, material, skin, exempt: Exempt::default(), touch: Touch::default() }
+        Obstacle {
+            primitive,
+            bounds,
+            course,
+            material,
+            skin,
+            exempt: Exempt::default(),
+            is_limb: true,
+            touch: Touch::default(),
+        }
     }
 }

@@ -67,6 +67,8 @@ pub struct Obstacle {
     material: CombinedMaterial,
     skin: f32,
     exempt: Exempt,
+    /// Whether it is one of many that overlap and pass through each other, as a character's limbs do.
+    is_limb: bool,
     touch: Touch,
 }
 
@@ -79,7 +81,16 @@ impl Obstacle {
     /// A shape that particles keep `skin` metres from; `None` unless it is [supported](Self::supports).
     pub fn new(shape: &Shape, course: Course, material: CombinedMaterial, skin: f32) -> Option<Self> {
         let (primitive, bounds) = (Primitive::of(shape)?, shape.local_bounds());
-        Some(Self { primitive, bounds, course, material, skin, exempt: Exempt::default(), touch: Touch::default() })
+        Some(Self {
+            primitive,
+            bounds,
+            course,
+            material,
+            skin,
+            exempt: Exempt::default(),
+            is_limb: false,
+            touch: Touch::default(),
+        })
     }
 
     /// Carries over [`Touch::mass`] from the last frame. A compliant contact shares its one spring among that mass.

@@ -8,6 +8,9 @@ use pliant_state::{choice, record};
 use crate::error::Result;
 use crate::{Bone, Error, JointMatrix, Pose, Shape, ShapeKind, check};
 
+/// The most that coarse cloth is held off a round collider, as a share of its radius. More would be seen as a gap.
+const GREATEST_CLEARANCE: f32 = 0.25;
+
 /// What carries a collider, and in which frame its place is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -128,6 +131,15 @@ impl Piece {
                 Ok(Self { bone, center, rotation, form, size: shape.inner_radius(), round: None })
             }
         }
+    }
+
+    /// How far off it the corners of a square of side `edge` must stay, for the square's middle to be outside too.
+    pub(super) fn clearance(&self, edge: f32) -> f32 {
+        math::min((self.size * self.size + 0.5 * edge * edge).sqrt() - self.size, self.greatest_clearance())
+    }
+
+    pub(super) fn greatest_clearance(&self) -> f32 {
+        if self.round.is_some() { GREATEST_CLEARANCE * self.size } else { 0.0 }
     }
 
     pub(super) fn place(&self, joints: &[JointMatrix]) -> Place {

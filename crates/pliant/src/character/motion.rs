@@ -114,7 +114,7 @@ impl Figure {
         let mut bounds = Aabb::EMPTY;
         for (piece, places) in self.pieces.iter().zip(&mut self.places) {
             *places = [places[1], piece.place(&now.joints)];
-            bounds = bounds.union(&places[0].bounds).union(&places[1].bounds);
+            bounds = bounds.union(&places[0].bounds.union(&places[1].bounds).expanded(piece.greatest_clearance()));
         }
         if bounds.is_empty() { WorldAabb::EMPTY } else { bounds.at(&before.pose).union(&bounds.at(&now.pose)) }
     }
@@ -124,7 +124,9 @@ impl Figure {
         let (poses, reach) = ([&self.before.pose, &self.now.pose], reach.offset_from(own.origin));
         let frames = poses.map(|pose| pose.offset_from(own.origin));
         let (usual, spacing) = (own.spans.velocities.center(), own.interior.spacing());
+        let span = if own.is_sheet() { spacing } else { 0.0 };
         for (piece, [from, to]) in self.pieces.iter().zip(&self.places) {
+            let reach = reach.expanded(piece.clearance(span));
             if from.bounds.transformed(&frames[0]).union(&to.bounds.transformed(&frames[1])).overlaps(&reach) {
                 let turned = |pose: &Pose, place: &Place| math::mul(pose.rotation, place.rotation);
                 let (position, end) = (frames[0].transform_point(from.center), frames[1].transform_point(to.center));
@@ -134,7 +136,7 @@ impl Figure {
                     if rotation == end_rotation { Vec3::ZERO } else { math::to_scaled_axis(turn) / dt };
                 let course =
                     Course { position, rotation, pivot: position, velocity: (end - position) / dt, angular_velocity };
-                own.nearby.obstacles.push(make(&piece.form, course, own.skin));
+                own.nearby.obstacles.push(make(&piece.form, course, own.skin + piece.clearance(span)));
                 let rate = course.velocity.distance(usual) / math::max(piece.size, spacing);
                 own.nearby.rate = math::max(own.nearby.rate, math::min(rate, GREATEST_PASSING_RATE));
             }

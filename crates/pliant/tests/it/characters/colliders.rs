@@ -50,3 +50,34 @@ fn a_fast_kick_does_not_pass_through() -> Outcome {
     assert!(dressed.points()[58].z > 0.4);
     Ok(())
 }
+
+#[test]
+fn a_coarse_face_rests_outside_a_round_collider() -> Outcome {
+    let (mut world, quad) = (World::new(), Fabric::cook(&SurfaceMesh::grid([0.2; 2], [2; 2])?, &CookOptions::new())?);
+    world.add(figure().colliders([BoneCollider::sphere(Mount::Character, [0.0; 3], 0.3)]))?;
+    let cloth = world.add(Cloth::new(&quad).position([-0.1, 0.32, -0.1]))?;
+    run(&mut world, 20);
+    // With its corners on the sphere, its middle would be 35 mm deep in it.
+    assert_small(world.cloth(cloth)?.position(0)?.y - 0.301, 3e-3);
+    Ok(())
+}
+
+#[test]
+fn cloth_slips_out_from_between_closing_limbs() -> Outcome {
+    let (mut world, scrap) =
+        (World::new(), Fabric::cook(&SurfaceMesh::grid([0.005; 2], [2; 2])?, &CookOptions::new())?);
+    let balls = [(Mount::Character, -0.3), (Mount::BindPose(1), 0.32)];
+    let hero =
+        world.add(figure().colliders(balls.map(|(mount, x)| BoneCollider::sphere(mount, [x, 0.0, 0.0], 0.3))))?;
+    let cloth = world.add(Cloth::new(&scrap).position([0.0, 0.06, 0.0]))?;
+    for frame in 1..12 {
+        let closing = JointMatrix { translation: Vec3::X * (-0.01 * frame as f32), ..JointMatrix::IDENTITY };
+        world.character_mut(hero)?.set_joints(&[JointMatrix::IDENTITY, closing])?;
+        world.step(DT)?;
+        let point = world.cloth(cloth)?.position(0)?;
+        for ball in world.character(hero)?.capsules() {
+            assert!(point.distance(ball.ends[0]) > 0.295, "{point} in frame {frame}");
+        }
+    }
+    Ok(())
+}
