@@ -8,7 +8,7 @@ use pliant_geometry::vertex_normals;
 use pliant_solver::wear::{BindShape, Binding, Tie};
 use pliant_state::{FileError, State, Value, Writer, choice, record};
 
-use super::Paint;
+use super::{Paint, transfer};
 use crate::error::Result;
 use crate::{Error, Fabric, Pose, Shape, Skin, SoftMesh, Weights, check};
 
@@ -126,6 +126,8 @@ impl GarmentBuilder {
     }
 
     /// Gives each vertex the weights of the nearest point of a body's surface.
+    ///
+    /// Cloth that hangs free and well clear of the body goes with the cloth next to it, and is not torn between limbs.
     pub fn weights_from(self, body: &Skin) -> Self {
         Self { weights: Weighting::Nearest(body.clone()), ..self }
     }
@@ -220,9 +222,12 @@ impl GarmentBuilder {
 
         match &self.weights {
             Weighting::All(weights) => ties.iter_mut().for_each(|tie| tie.weights = *weights),
-            Weighting::Nearest(body) => {
-                ties.iter_mut().zip(points).for_each(|(tie, &at)| tie.weights = body.weights_near(at))
-            }
+            Weighting::Nearest(body) => match &self.matter {
+                Matter::Cloth(fabric) => transfer::to_cloth(body, fabric, points, &mut ties),
+                Matter::Soft(_) => {
+                    ties.iter_mut().zip(points).for_each(|(tie, &at)| tie.weights = body.weights_near(at))
+                }
+            },
             Weighting::Each(each) if each.len() == vertices.len() => {
                 each.iter()
                     .enumerate()

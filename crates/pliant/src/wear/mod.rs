@@ -11,6 +11,7 @@ mod jobs;
 mod paint;
 mod stored;
 mod substep;
+mod transfer;
 mod tween;
 mod view;
 mod world;
