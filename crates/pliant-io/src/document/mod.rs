@@ -22,6 +22,17 @@ const QUOTED_CHARACTERS: usize = 160;
 const BACKSLASH_HINT: &str =
     "a backslash in double quotes starts an escape, so write a path with / or in single quotes";
 
+/// Characters that break a line which looks right. Web pages and word processors put in all but the first.
+const HINTS: [(&[char], &str); 3] = [
+    (&['\\'], BACKSLASH_HINT),
+    (&['\u{a0}', '\u{202f}', '\u{200b}'], "the line holds a no-break or zero-width space, so type its spaces again"),
+    (&['“', '”', '‘', '’'], "the line holds curly quotes, so type straight ones"),
+];
+
+fn hint(line: &str) -> String {
+    HINTS.iter().filter(|(characters, _)| line.contains(*characters)).flat_map(|(_, hint)| ["; ", hint]).collect()
+}
+
 pub(crate) struct Document<'a> {
     text: &'a str,
     path: Option<&'a Path>,
@@ -40,8 +51,7 @@ impl<'a> Document<'a> {
             Ok(root) => *document.root.get_mut() = DeValue::Table(root.into_inner()),
             Err(error) => {
                 let place = document.place(error.span().map_or(0, |span| span.start), String::new());
-                let is_escape = place.line.as_ref().is_some_and(|(_, line)| line.contains('\\'));
-                let hint = if is_escape { format!("; {BACKSLASH_HINT}") } else { String::new() };
+                let hint = place.line.as_ref().map_or_else(String::new, |(_, line)| hint(line));
                 return Err(place.error(Fault::Syntax(format!("{}{hint}", error.message()))));
             }
         }

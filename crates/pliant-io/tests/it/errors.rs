@@ -38,6 +38,8 @@ fn other_mistakes_say_what_to_do() {
         (format!("{BALL}[[action]]\ntime = 1\nremove = 'bal'"), "did you mean `ball`?"),
         ("[material.m]\n\nrestitution = 2".into(), "line 3: material `m`: "),
         (r#"mesh = "art\dress.obj""#.into(), "write a path with /"),
+        ("[world]\nframes =\u{a0}4".into(), "no-break"),
+        ("[[cloth]]\nname = “cape”".into(), "curly quotes"),
         ("[material]\nrestitution = 1".into(), "[material.rubber]"),
         ("[world]\nframe_rate = 0".into(), "line 2: key `world.frame_rate`"),
         ("[world]\nframes = 4e9".into(), "limit"),
