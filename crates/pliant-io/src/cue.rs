@@ -15,6 +15,8 @@ pub(crate) struct Playing {
     /// `None` holds the file's own pose.
     pub clip: Option<usize>,
     pub speed: f64,
+    /// The seconds in which it goes over from the bind pose to the clip.
+    pub ease_in: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +37,9 @@ pub(crate) enum Cue {
 
 impl Playing {
     pub fn joints(&self, time: f64) -> Vec<JointMatrix> {
-        self.model.joints(self.clip, self.clip.map_or(0.0, |clip| self.model.clips()[clip].looped(self.speed * time)))
+        let moment = self.clip.map_or(0.0, |clip| self.model.clips()[clip].looped(self.speed * time));
+        let progress = if time < self.ease_in { time / self.ease_in } else { 1.0 };
+        self.model.partial_joints(self.clip, moment, progress * progress * (3.0 - 2.0 * progress))
     }
 }
 

@@ -43,6 +43,24 @@ pub(crate) enum Transform {
     },
 }
 
+impl Transform {
+    /// A share of the way to another, by the shorter turn.
+    fn towards(self, other: Self, share: f64) -> Self {
+        let (
+            Self::Parts { translation, rotation, scale },
+            Self::Parts { translation: to, rotation: turned, scale: sized },
+        ) = (self, other)
+        else {
+            return other;
+        };
+        Self::Parts {
+            translation: translation.lerp(to, share),
+            rotation: rotation.lerp(turned, share),
+            scale: scale.lerp(sized, share),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Joint {
     pub node: usize,
@@ -184,9 +202,29 @@ impl Model {
     /// Each bone's matrix `time` seconds into a clip, which holds before its first key and after its last. Without
     /// such a clip, the nodes have their own pose.
     pub fn joints(&self, clip: Option<usize>, time: f64) -> Vec<JointMatrix> {
+        self.partial_joints(clip, time, 1.0)
+    }
+
+    /// As [`joints`](Self::joints), but only a `share`, from 0 to 1, of the way from the bind pose to the clip's.
+    /// Bones with no bone above them go all the way, so the figure is where the clip has it.
+    pub fn partial_joints(&self, clip: Option<usize>, time: f64, share: f64) -> Vec<JointMatrix> {
         let mut locals: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
         clip.and_then(|clip| self.clips.get(clip)).into_iter().for_each(|clip| clip.apply(time, &mut locals));
+        if share < 1.0 {
+            for (node, local) in locals.iter_mut().enumerate() {
+                *local = self.bind_transform(node).map_or(*local, |bind| bind.towards(*local, share));
+            }
+        }
         let (worlds, scale) = (compose(&self.nodes, locals.into_iter()), DAffine3::from_scale(self.scale));
         self.joints.iter().map(|joint| narrow(scale * worlds[joint.node] * joint.inverse_bind)).collect()
+    }
+
+    /// A node against its parent in the bind pose, if both are bones.
+    fn bind_transform(&self, node: usize) -> Option<Transform> {
+        let unbind = |node| Some(self.joints.iter().find(|joint| joint.node == node)?.inverse_bind);
+        let local = unbind(self.nodes[node].parent?)? * unbind(node)?.inverse();
+        let is_regular = local.matrix3.determinant().is_normal();
+        let (scale, rotation, translation) = is_regular.then(|| local.to_scale_rotation_translation())?;
+        Some(Transform::Parts { translation, rotation: rotation.normalize(), scale })
     }
 }

@@ -13,6 +13,20 @@ impl SurfaceMesh {
     /// counts around and along; the rings are evenly spaced along the outline. Vertex `j * around + i` is on ring `j`,
     /// and `i / around` of a turn from +z towards +x. An outline that runs downwards gives quads that face outwards.
     pub fn tube(outline: &[[f32; 2]], vertices: [u32; 2]) -> Result<Self, MeshError> {
+        Self::revolve(outline, vertices, None)
+    }
+
+    /// Part of a [`tube`](Self::tube), such as a cape. Each ring runs from the first to the second angle of `arc`, in
+    /// radians from +z towards +x, and is open.
+    pub fn open_tube(outline: &[[f32; 2]], vertices: [u32; 2], arc: [f32; 2]) -> Result<Self, MeshError> {
+        let span = arc[1] - arc[0];
+        if !(span > 0.0 && span < TAU) {
+            return Err(MeshError::invalid_value("a tube's arc", "rising by less than a full turn", arc));
+        }
+        Self::revolve(outline, vertices, Some(arc))
+    }
+
+    fn revolve(outline: &[[f32; 2]], vertices: [u32; 2], arc: Option<[f32; 2]>) -> Result<Self, MeshError> {
         let [around, along] = vertices;
         check_finite("outline point", outline)?;
         if outline.windows(2).all(|pair| pair[0] == pair[1]) || outline.iter().any(|&[radius, _]| radius < 0.0) {
@@ -24,12 +38,14 @@ impl SurfaceMesh {
         }
         check_limit("vertices", u64::from(around) * u64::from(along), MAX_VERTICES)?;
 
-        let turns: Vec<_> = (0..around).map(|i| libm::sincosf(TAU * i as f32 / around as f32)).collect();
+        let ([start, end], columns) = arc.map_or(([0.0, TAU], around), |arc| (arc, around - 1));
+        let turns: Vec<_> =
+            (0..around).map(|i| libm::sincosf(start + (end - start) * i as f32 / columns as f32)).collect();
         let ring = |point: Vec2| turns.iter().map(move |&(sin, cos)| [point.x * sin, point.y, point.x * cos]);
         let positions: Vec<_> = spread(outline, along).flat_map(ring).collect();
-        let cells = (0..along - 1).flat_map(|j| (0..around).map(move |i| (i, j)));
+        let cells = (0..along - 1).flat_map(|j| (0..columns).map(move |i| (i, j)));
         let corners = cells.map(|(i, j)| [(i, j), (i, j + 1), (i + 1, j + 1), (i + 1, j)]);
-        let uvs = corners.clone().flatten().map(|(i, j)| [i as f32 / around as f32, j as f32 / (along - 1) as f32]);
+        let uvs = corners.clone().flatten().map(|(i, j)| [i as f32 / columns as f32, j as f32 / (along - 1) as f32]);
         let quads = corners.map(|quad| quad.map(|(i, j)| j * around + i % around));
         Self::from_polygons(positions, quads)?.with_uvs(Attribute::PerCorner(uvs.collect()))
     }
@@ -64,6 +80,14 @@ mod tests {
         assert!((mesh.area() / (10.0 * PI + 25.0 * PI) - 1.0).abs() < 1e-3);
         assert_eq!([mesh.positions()[1000], mesh.positions()[2000]], [[0.0, 0.0, 1.0], [0.0, -4.0, 4.0]]);
         assert!(area_vector(mesh.positions(), mesh.triangles()[0]).z > 0.0);
+    }
+
+    #[test]
+    fn an_open_tube_has_its_share_of_the_area() {
+        let half = |arc| SurfaceMesh::open_tube(&[[1.0, 1.0], [1.0, 0.0]], [101, 2], arc);
+        let mesh = half([0.25 * TAU, 0.75 * TAU]).unwrap();
+        assert!((mesh.area() / PI - 1.0).abs() < 1e-3 && mesh.positions().iter().all(|point| point[2] < 1e-6));
+        assert!([[1.0, 1.0], [1.0, 0.0], [0.0, TAU], [0.0, f32::NAN]].into_iter().all(|arc| half(arc).is_err()));
     }
 
     #[test]

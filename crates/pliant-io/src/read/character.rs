@@ -69,14 +69,18 @@ pub(super) fn add<'a>(loader: &mut Loader<'a>, name: &str, table: &Table<'a>) ->
         Some(value) => Some(value.check(cast.model.clip(value.read()?))?),
         None => (!cast.model.clips().is_empty()).then_some(0),
     };
-    let playing = Playing { model: cast.model.clone(), clip, speed: table.get("speed")?.unwrap_or(1.0) };
+    let ease_in = match table.value("ease_in") {
+        Some(value) if value.read::<f64>()? < 0.0 => {
+            return Err(value.error("it is a time in seconds, and cannot be negative"));
+        }
+        value => value.map_or(Ok(0.0), |value| value.read())?,
+    };
+    let playing = Playing { model: cast.model.clone(), clip, speed: table.get("speed")?.unwrap_or(1.0), ease_in };
 
     let mut character =
         Character::of(&cast.drawn).position(pose.translation).rotation(pose.rotation).joints(&playing.joints(0.0));
     character = character.material(loader.material(table)?).filter(common::filter(table, FilterData::DEFAULT)?);
-    if table.get("fit_capsules")?.unwrap_or(true) {
-        character = character.colliders(cast.capsules.iter().copied());
-    }
+    character = character.colliders(fitted_capsules(table, &cast)?);
     for table in table.get::<Vec<Table>>("colliders")?.unwrap_or_default() {
         character = character.colliders([collider(loader, &table, &cast.model)?]);
     }
@@ -136,6 +140,21 @@ impl Cast {
         let (path, armature_scale) = (recipe.path.clone(), stored.armature_scale());
         Ok(Self { path, model: Arc::new(model), scale, armature_scale, drawn, body, capsules })
     }
+}
+
+/// All, none, or all but those on some bones and the bones below them.
+fn fitted_capsules(table: &Table, cast: &Cast) -> Result<Vec<FittedCapsule>> {
+    let choice: Table = match table.value("fit_capsules") {
+        Some(value) if value.is_table() => value.read()?,
+        Some(value) if !value.read::<bool>()? => return Ok(Vec::new()),
+        _ => return Ok(cast.capsules.clone()),
+    };
+    let names = choice.require::<Value>("except")?.one_or_many()?;
+    let bare = names.iter().map(|name| name.check(cast.model.bone(name.read()?))).collect::<Result<Vec<_>>>()?;
+    choice.finish()?;
+    let bones = cast.body.bones();
+    let line = |bone| std::iter::successors(Some(bone), |&bone: &u32| bones[bone as usize].parent).take(bones.len());
+    Ok(cast.capsules.iter().copied().filter(|capsule| !line(capsule.bone).any(|bone| bare.contains(&bone))).collect())
 }
 
 fn collider(loader: &mut Loader, table: &Table, model: &Model) -> Result<BoneCollider> {

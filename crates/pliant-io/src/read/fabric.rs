@@ -41,7 +41,7 @@ enum Source {
     /// An object of its parent's file.
     Part((usize, usize)),
     Grid([u32; 2], [u32; 2]),
-    Tube(Vec<[u32; 2]>, [u32; 2]),
+    Tube(Vec<[u32; 2]>, [u32; 2], Option<[u32; 2]>),
     Cooked(PathBuf),
     Stream(PathBuf, MeshSource),
 }
@@ -141,10 +141,17 @@ fn grid(loader: &mut Loader, table: &Table) -> Result<(Source, Stock)> {
 
 fn tube(loader: &mut Loader, table: &Table) -> Result<(Source, Stock)> {
     let (outline, vertices): (Vec<[f32; 2]>, _) = (table.require("outline")?, counts(loader, table)?);
+    let arc = table.get::<[f32; 2]>("arc")?;
+    if let Some([from, to]) = arc.filter(|[from, to]| to <= from || to - from >= 360.0) {
+        return Err(table.error(format!("`arc` must rise by less than 360 degrees, not go from {from} to {to}")));
+    }
     table.finish()?;
-    let mesh = table.check(SurfaceMesh::tube(&outline, vertices))?;
+    let mesh = table.check(match arc {
+        Some(arc) => SurfaceMesh::open_tube(&outline, vertices, arc.map(f32::to_radians)),
+        None => SurfaceMesh::tube(&outline, vertices),
+    })?;
     let outline = outline.iter().map(|point| point.map(f32::to_bits)).collect();
-    Ok((Source::Tube(outline, vertices), Stock::Mesh(mesh.into())))
+    Ok((Source::Tube(outline, vertices, arc.map(|arc| arc.map(f32::to_bits))), Stock::Mesh(mesh.into())))
 }
 
 fn counts(loader: &mut Loader, table: &Table) -> Result<[u32; 2]> {

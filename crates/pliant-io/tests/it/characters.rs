@@ -1,5 +1,6 @@
 //! `[[character]]`, `parent`, and the actions that go with them.
 
+use pliant::glam::DVec3;
 use serde_json::Value;
 
 use crate::{BALL, assert_near, assert_refused, scene, trace};
@@ -65,4 +66,32 @@ fn mistakes_are_named() {
     assert_refused(&format!("{HERO}{CAPE}[[action]]\ntime = 0\nteleport = 'cape'"), "has a parent");
     assert_refused(&format!("{BALL}[[action]]\ntime = 0\nreset = 'ball'"), "with a `parent`");
     assert_refused(&CAPE.replace("parent = 'hero'", "backstop = 0"), "needs a `parent`");
+}
+
+#[test]
+fn a_clip_is_eased_in_from_the_bind_pose() {
+    let [still, eased, plain] =
+        ["animation = false", "ease_in = 0.5", ""].map(|key| trace(scene(&format!("{HERO}{key}")), 31));
+    let reach = |line| DVec3::from(point(line, "hero", 0)).distance(point(line, "hero", 600).into());
+    assert_near([reach(&eased[0])], [reach(&still[0])], 1e-5);
+    assert!((reach(&plain[0]) - reach(&still[0])).abs() > 1e-3);
+    assert_eq!(point(&eased[1], "hero", 600), point(&plain[1], "hero", 600));
+    assert_refused(&format!("{HERO}ease_in = -1"), "cannot be negative");
+}
+
+#[test]
+fn a_long_cape_is_not_torn_between_the_legs() {
+    let cape = CAPE.replace("[0.4, 0.8], vertices = [3, 5]", "[0.4, 1.2], vertices = [3, 13]").replace("90,", "100,");
+    let [first, _] = trace(scene(&format!("{HERO}{cape}")), 0);
+    let width = DVec3::from(point(&first, "cape", 36)).distance(point(&first, "cape", 38).into());
+    assert_near([width], [0.4], 0.02);
+}
+
+#[test]
+fn limbs_can_be_left_without_capsules() {
+    let [first, _] = trace(scene(&format!("{HERO}animation = false\nfit_capsules = {{ except = ['arm.l'] }}")), 0);
+    let capsules = first["actors"]["hero"]["capsules"].as_array().unwrap();
+    let beside = |side: f64| capsules.iter().filter(|capsule| side * capsule[0][0].as_f64().unwrap() > 0.18).count();
+    assert!(beside(1.0) == 0 && beside(-1.0) >= 2, "{capsules:?}");
+    assert_refused(&format!("{HERO}fit_capsules = {{ except = 'arm' }}"), "there is no bone `arm`");
 }
