@@ -11,9 +11,12 @@ use crate::{Anchor, AttachesTo, AttachmentError, Pose, Side, Target};
 pub struct Attachment<Id> {
     pub(crate) actors: [Option<Id>; 2],
     pub(crate) targets: [Target; 2],
+    #[cfg_attr(feature = "serde", serde(with = "crate::endless"))]
     stiffness: f32,
     damping: f32,
+    #[cfg_attr(feature = "serde", serde(with = "crate::endless"))]
     max_force: f32,
+    #[cfg_attr(feature = "serde", serde(with = "crate::endless"))]
     breaking_force: f32,
 }
 

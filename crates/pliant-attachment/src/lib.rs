@@ -3,6 +3,8 @@
 mod anchor;
 mod attachment;
 mod auto;
+#[cfg(feature = "serde")]
+mod endless;
 mod error;
 mod flat;
 mod handle;

@@ -52,6 +52,7 @@ impl Game {
     fn spawn(&mut self, actor: impl Into<ActorId>) -> Result<hecs::Entity> {
         let actor = actor.into();
         let tween = Tween::new(&self.physics, actor)?;
+        // A soft body that is given a surface draws that, and needs room for its vertices instead.
         let vertices = Vertices(vec![0.0; 6 * tween.positions().len()]);
         let entity = self.entities.spawn((Physical { actor, tween }, vertices));
         self.physics.set_user_data(actor, entity.to_bits().get())?;

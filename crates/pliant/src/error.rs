@@ -136,9 +136,6 @@ pub enum Error {
         /// How far its farthest vertex is outside, in metres.
         distance: f32,
     },
-    /// The call needs a cloth.
-    #[error("{0:?} is not a cloth")]
-    NotCloth(ActorId),
     /// A render mesh was made for another fabric.
     #[error("the render mesh is for a fabric of {expected} particles, but the cloth has {found}")]
     WrongFabric {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use pliant_geometry::{Aabb, math};
+use pliant_geometry::{Aabb, Shading, math};
+use pliant_solver::Row;
 use pliant_solver::volume::VolumeLayout;
 
 use super::hull::Hull;
@@ -86,6 +87,15 @@ impl SoftMesh {
     /// What is drawn: the surface that it was given, or else the simulation mesh's vertices and outer faces.
     pub fn surface(&self) -> &SurfaceMesh {
         &self.surface.mesh
+    }
+
+    pub(crate) fn shading(&self) -> &Shading {
+        &self.surface.shading
+    }
+
+    /// Sets `points` to those of the surface, when the particles are at `positions`.
+    pub(crate) fn place_surface(&self, positions: &[Row], points: &mut Vec<Row>) {
+        self.surface.place(positions, points);
     }
 
     /// Whether it was given a surface.

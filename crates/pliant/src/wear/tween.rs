@@ -1,7 +1,7 @@
 //! A deformable's positions between two steps.
 
 use glam::{DVec3, Quat, Vec3};
-use pliant_geometry::{Scalar, math};
+use pliant_geometry::{Scalar, Shading, math};
 use pliant_solver::Row;
 use pliant_solver::wear::{BindShape, Posture};
 use pliant_state::State;
@@ -11,7 +11,7 @@ use super::jobs::Parent;
 use crate::character::check_joints;
 use crate::deformable::{Deformable, Space};
 use crate::error::Result;
-use crate::{Aabb, ActorId, Error, Fabric, JointMatrix, Pose, Simd, VertexBuffer, World, check};
+use crate::{Aabb, ActorId, Error, Fabric, JointMatrix, Pose, Simd, SoftMesh, VertexBuffer, World, check};
 
 /// Remembers a cloth's or soft body's last two steps, to draw it at any moment between them.
 ///
@@ -35,6 +35,8 @@ pub struct Tween {
     frame: Pose,
     joints: Vec<JointMatrix>,
     scratch: Vec<[f32; 3]>,
+    /// A soft body's mesh, and room for the points of its surface.
+    surface: Option<(SoftMesh, Vec<Row>)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,13 +58,16 @@ impl Tween {
         let actor = actor.into();
         let own = world.actors.deformable_ref(actor)?;
         let fabric = own.interior.textile().map(|textile| textile.fabric.clone());
+        let mesh = own.interior.tissue().map(|tissue| &tissue.mesh);
+        let shading = fabric.as_ref().map(Fabric::shading).or(mesh.map(SoftMesh::shading));
         let mut tween = Self {
             actor,
             steps: Default::default(),
             particle_of: (0..own.interior.vertex_count() as u32)
                 .map(|vertex| own.interior.particle_of(vertex))
                 .collect(),
-            scratch: vec![[0.0; 3]; fabric.as_ref().map_or(0, |fabric| fabric.shading().scratch_len())],
+            scratch: vec![[0.0; 3]; shading.map_or(0, Shading::scratch_len)],
+            surface: mesh.map(|mesh| (mesh.clone(), Vec::with_capacity(mesh.surface().positions().len()))),
             fabric,
             worn: None,
             shape: None,
@@ -168,14 +173,21 @@ impl Tween {
             .map(|&particle| self.origin + Vec3::from_slice(&self.points[particle as usize]).as_dvec3())
     }
 
-    /// As [`ClothRef::write_vertices`](crate::ClothRef::write_vertices), for the blended positions.
+    /// As [`ClothRef::write_vertices`](crate::ClothRef::write_vertices), or a soft body's, for the blended positions.
     ///
     /// # Errors
     ///
-    /// If the actor is no cloth, the buffer is too short or its layout is invalid.
+    /// If the buffer is too short or its layout is invalid.
     pub fn write_vertices<T: Scalar>(&mut self, space: Space, buffer: VertexBuffer<T>) -> Result<Aabb> {
-        let fabric = self.fabric.as_ref().ok_or(Error::NotCloth(self.actor))?;
-        Ok(fabric.shading().write(space.input(self.frame, self.origin, &self.points)?, buffer, &mut self.scratch)?)
+        let (shading, points) = match (&self.fabric, &mut self.surface) {
+            (Some(fabric), _) => (fabric.shading(), &self.points),
+            (_, Some((mesh, points))) => {
+                mesh.place_surface(&self.points, points);
+                (mesh.shading(), &*points)
+            }
+            _ => unreachable!("a deformable is a cloth or a soft body"),
+        };
+        Ok(shading.write(space.input(self.frame, self.origin, points)?, buffer, &mut self.scratch)?)
     }
 
     pub(crate) fn result(&self) -> (Pose, DVec3, &[Row], Option<&Fabric>) {
