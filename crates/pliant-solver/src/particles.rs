@@ -29,8 +29,9 @@ pub struct Substep {
 
 /// Positions, inverse masses and velocities, padded to whole blocks.
 ///
-/// Padding rows repeat the last particle's position with no mass and no velocity. There is always at least one, so that
-/// the idle lanes of a batch have somewhere to point.
+/// Padding rows start at the last particle's position with no mass and no velocity. They do not follow it and are not
+/// stored, so no result may depend on where they are. There is always at least one, so that the idle lanes of a batch have
+/// somewhere to point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Particles {
     positions: Vec<Row>,

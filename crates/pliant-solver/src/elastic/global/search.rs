@@ -84,7 +84,9 @@ impl Search {
         let stiffening = self.evaluate(substep, problem, velocities);
         let mut outcome = Outcome { stiffening, iterations: 0, refactorised: false, converged: true };
         let visible = VISIBLE * substep.model.element_size() / substep.h;
-        let mut tolerance = RESOLUTION * field::greatest(problem.start) / substep.h;
+        // Padding rows stay behind as the body travels, and are no part of its state.
+        let extent = field::greatest(&problem.start[..substep.model.rest().len()]);
+        let mut tolerance = RESOLUTION * extent / substep.h;
         loop {
             let speed = self.aim(substep, inverse);
             outcome.iterations += 1;

@@ -1,6 +1,6 @@
 //! A restored world goes on with the bits of one that was never stopped.
 
-use pliant::{ActorId, Event, Snapshot, World};
+use pliant::{ActorId, Event, RigidBody, Shape, Snapshot, SoftBody, SoftMesh, World};
 
 use super::fair::{FRAMES, Fair};
 use super::{SOLVER_VERSION_AT, with_header};
@@ -33,6 +33,18 @@ fn through_a_file_into_a_new_world_after_every_frame() {
         fair.play(&mut world, frame);
         assert_eq!(outcome(&world), expected, "frame {frame}");
     }
+}
+
+#[test]
+fn a_stiff_body_does_not_remember_how_far_it_has_come() -> Outcome {
+    let (mut world, mut other) = (World::new(), World::new());
+    world.add(RigidBody::fixed(Shape::plane()))?;
+    world.add(SoftBody::new(&SoftMesh::cuboid([0.2; 3], [2; 3])?).youngs_modulus(1e8).position([0.0, 5.0, 0.0]))?;
+    run(&mut world, 55);
+    other.restore(&Snapshot::from_bytes(&world.snapshot().to_bytes())?);
+    [&mut world, &mut other].into_iter().for_each(|world| run(world, 20));
+    assert_eq!(other.hash(), world.hash());
+    Ok(())
 }
 
 #[test]
