@@ -52,6 +52,11 @@ fn execute(command: Command) -> Outcome {
 }
 
 fn load(path: &Path) -> Outcome<Scene> {
+    match extension(path).as_str() {
+        "snapshot" => return Err(Failure::bad_file(path, "it is not a scene; use `pliant run SCENE --resume FILE`")),
+        "recording" => return Err(Failure::bad_file(path, "it is not a scene; use `pliant replay FILE`")),
+        _ => {}
+    }
     let scene = Scene::load(path)?;
     scene.warnings().iter().for_each(|warning| terminal::complain("warning", warning));
     Ok(scene)

@@ -65,6 +65,8 @@ fn a_snapshot_must_suit_the_scene() {
         ("run faster.toml --resume a.snapshot", "60 frames a second"),
         ("run a.toml --resume a.snapshot --frames 3", "starts at frame 5"),
         ("run a.toml --resume a.recording", "not a Pliant snapshot"),
+        ("run a.snapshot", "--resume"),
+        ("run a.recording", "pliant replay"),
         ("replay a.snapshot", "not a Pliant recording"),
         ("replay a.recording --frames 6", "ends at frame 5"),
     ] {
