@@ -150,6 +150,16 @@ impl<L: Lanes> Rows<L> {
         L::write_rows(self.0, |lane, row| slot(lane).set(row));
     }
 
+    /// Adds to the rows that one part of `indices` names, under the rules of [`scatter`](Self::scatter).
+    #[inline(always)]
+    pub fn add_to(self, rows: &[Cell<Row>], indices: &Indices, part: Part<L>) {
+        // Found once: after a write, the compiler would read the indices again.
+        let (slot, mut slots) = (indices.within(rows, part), [None; LANES]);
+        slots.iter_mut().take(L::WIDTH).enumerate().for_each(|(lane, found)| *found = Some(slot(lane)));
+        let slot = |lane: usize| slots[lane].expect("each lane has a row");
+        L::write_rows((Self::from_fn(|lane| slot(lane).get()) + self).0, |lane, row| slot(lane).set(row));
+    }
+
     /// As [`scatter`](Self::scatter), for only the logical lanes whose bit is set in `chosen`.
     #[inline(always)]
     pub fn scatter_some(self, rows: &[Cell<Row>], indices: &Indices, chosen: u16, part: Part<L>) {

@@ -57,7 +57,7 @@ fn plain_operations(a: f32, b: f32) -> [f32; OPERATIONS] {
 
 kernel!(fn shuffle = shuffle_lanes(rows: &[Row], from: &Indices, to: &Indices) -> [Row; LANES]);
 
-/// Writes `(z, x, y, w) + row * w * x` for each row of `from` to the row that `to` names.
+/// Writes `(z, x, y, w) + row * w * x` for each row of `from` to the row that `to` names, and adds it again.
 #[inline(always)]
 fn shuffle_lanes<L: Lanes>(rows: &[Row], from: &Indices, to: &Indices) -> [Row; LANES] {
     let mut shuffled = [[0.0; 4]; LANES];
@@ -66,6 +66,7 @@ fn shuffle_lanes<L: Lanes>(rows: &[Row], from: &Indices, to: &Indices) -> [Row; 
         let (Vec3 { x, y, z }, w) = row.columns();
         let result = Rows::from_columns(Vec3::new(z, x, y), w) + row * row.spread_fourth() * Rows::spread(x);
         result.scatter(cells(&mut shuffled), to, part);
+        result.add_to(cells(&mut shuffled), to, part);
     }
     shuffled
 }
@@ -116,6 +117,7 @@ proptest! {
             for lane in 0..LANES {
                 let row @ [x, y, z, w] = rows[from[lane] as usize];
                 let want: Row = std::array::from_fn(|column| [z, x, y, w][column] + row[column] * w * x);
+                let want = want.map(|once| once + once);
                 prop_assert_eq!(shuffled[to[lane] as usize], want);
             }
         }

@@ -58,17 +58,40 @@ kernel!(pub(super) fn solve = solve_lanes(bundles: &Bundles, input: &Input<'_>, 
 fn solve_lanes<L: Lanes>(bundles: &Bundles, input: &Input, velocities: &[Cell<Row>]) {
     let mut beads = ArrayVec::<Bead<L>, LONGEST>::new();
     for bundle in &bundles.0 {
+        let (rungs, zero) = (&bundle.rungs[..], L::zero());
+        let blank = Bead {
+            inverse_mass: zero,
+            shift: Vec3::zero(),
+            link: Vec3::zero(),
+            inverse_length: zero,
+            tension: zero,
+            coupling: zero,
+        };
+        beads.extend(std::iter::repeat_n(blank, rungs.len().saturating_sub(beads.len())));
         for part in L::parts() {
-            gather(&bundle.rungs, input, velocities, part, &mut beads);
-            if bundle.has_bends && !input.bends.is_off() {
-                bend(&bundle.rungs, input.bends, part, &mut beads);
-                measure(&bundle.rungs, part, &mut beads, true);
+            // No link arrives at the first.
+            beads[0] = blank;
+            let beads = &mut beads[..rungs.len()];
+            let bent = bundle.has_bends && !input.bends.is_off();
+            if bent {
+                gather(rungs, input, velocities, part, beads, true);
+                bend(rungs, input.bends, part, beads);
+                measure(rungs, part, beads, true);
             } else {
-                measure(&bundle.rungs, part, &mut beads, false);
+                gather(rungs, input, velocities, part, beads, false);
+                measure(rungs, part, beads, false);
             }
-            eliminate_tensions(&bundle.rungs, input.links, part, &mut beads);
-            eliminate_displacements(&mut beads);
-            scatter(&bundle.rungs, input.h, velocities, part, &beads);
+            if input.links.is_rigid() {
+                eliminate_tensions(rungs, None, part, beads);
+            } else {
+                eliminate_tensions(rungs, Some(input.links), part, beads);
+            }
+            eliminate_displacements(beads);
+            if bent {
+                scatter(rungs, input.h, velocities, part, beads, true);
+            } else {
+                scatter(rungs, input.h, velocities, part, beads, false);
+            }
         }
     }
 }
@@ -79,22 +102,18 @@ fn gather<L: Lanes>(
     input: &Input,
     velocities: &[Cell<Row>],
     part: Part<L>,
-    beads: &mut ArrayVec<Bead<L>, LONGEST>,
+    beads: &mut [Bead<L>],
+    bent: bool,
 ) {
-    beads.clear();
-    let (mut last_position, mut last_velocity, zero) = (Vec3::zero(), Vec3::zero(), L::zero());
-    for rung in rungs {
+    let (mut last_position, mut last_velocity) = (Vec3::zero(), Vec3::zero());
+    for (bead, rung) in beads.iter_mut().zip(rungs) {
         let (position, inverse_mass) = Rows::gather(input.positions, &rung.particles, part).columns();
         let velocity = Rows::gather(velocities, &rung.particles, part).xyz();
-        let link = (position - last_position) + (velocity - last_velocity) * input.h;
-        beads.push(Bead {
-            inverse_mass,
-            shift: Vec3::zero(),
-            link,
-            inverse_length: zero,
-            tension: zero,
-            coupling: zero,
-        });
+        (bead.inverse_mass, bead.link) =
+            (inverse_mass, (position - last_position) + (velocity - last_velocity) * input.h);
+        if bent {
+            bead.shift = Vec3::zero();
+        }
         (last_position, last_velocity) = (position, velocity);
     }
 }
@@ -102,17 +121,16 @@ fn gather<L: Lanes>(
 /// Corrects each pair of knots `i` and `i + 2`: first those that begin at the first two knots of every four, then the rest.
 #[inline(always)]
 fn bend<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: &mut [Bead<L>]) {
-    let pairs = beads.len() - 2;
+    let (pairs, compliance) = (beads.len() - 2, compliance.of(L::zero()).0);
     for round in [0, 2] {
         for start in (round..pairs).step_by(4) {
             for first in start..pairs.min(start + 2) {
                 let [near, middle, far] = &mut beads[first..first + 3] else { unreachable!() };
                 let rest = L::load(&rungs[first].bend, part);
-                let (compliance, acts) = compliance.of(rest);
                 let span = (middle.link + far.link) + (far.shift - near.shift);
                 let length = (span.length_squared() + TINY_SQUARE).sqrt();
                 let softness = near.inverse_mass + far.inverse_mass + compliance;
-                let pull = span * ((length - rest) / (length * softness)).keep(acts & softness.gt(L::zero()));
+                let pull = span * ((length - rest) / (length * softness)).keep(rest.min(softness).gt(L::zero()));
                 near.shift += pull * near.inverse_mass;
                 far.shift -= pull * far.inverse_mass;
             }
@@ -136,17 +154,22 @@ fn measure<L: Lanes>(rungs: &[Rung], part: Part<L>, beads: &mut [Bead<L>], bent:
     }
 }
 
-/// The forward sweep of the first system.
+/// The forward sweep of the first system. Rigid links have no `compliance`.
 #[inline(always)]
-fn eliminate_tensions<L: Lanes>(rungs: &[Rung], compliance: Compliance, part: Part<L>, beads: &mut [Bead<L>]) {
+fn eliminate_tensions<L: Lanes>(rungs: &[Rung], compliance: Option<Compliance>, part: Part<L>, beads: &mut [Bead<L>]) {
     let [first, rest @ ..] = beads else { return };
     let (mut last_direction, mut last_inverse_mass) = (Vec3::zero(), first.inverse_mass);
     let (mut last_inverse_pivot, mut last_excess) = (L::zero(), L::zero());
     for (bead, rung) in rest.iter_mut().zip(rungs) {
-        let (compliance, acts) = compliance.of(L::load(&rung.link, part));
+        let code = L::load(&rung.link, part);
+        let (mut diagonal, mut acts) =
+            ((last_inverse_mass + bead.inverse_mass) * (1.0 + RELATIVE_COMPLIANCE), code.abs().gt(L::zero()));
+        if let Some(compliance) = compliance {
+            let (compliance, is_on) = compliance.of(code);
+            (diagonal, acts) = (diagonal + compliance, is_on);
+        }
         bead.link = bead.link * bead.inverse_length;
         let off_diagonal = last_inverse_mass * last_direction.dot(bead.link);
-        let diagonal = (last_inverse_mass + bead.inverse_mass) * (1.0 + RELATIVE_COMPLIANCE) + compliance;
         let one = L::splat(1.0).keep(acts & diagonal.gt(L::zero()));
         bead.coupling = off_diagonal * last_inverse_pivot;
         let pivot = diagonal - (off_diagonal * off_diagonal) * last_inverse_pivot;
@@ -167,10 +190,11 @@ fn eliminate_displacements<L: Lanes>(beads: &mut [Bead<L>]) {
         tension_after = bead.coupling * tension;
 
         let (pull, stiffness) = (bead.link * tension, tension.abs() * bead.inverse_length);
-        let held = bead.inverse_mass * stiffness_after;
-        let share = L::splat(1.0) / (held + (bead.inverse_mass * stiffness + 1.0));
-        stiffness_after = (stiffness * (held + 1.0)) * share;
-        let mobility = bead.inverse_mass * share;
+        let own = bead.inverse_mass * stiffness;
+        let pivot = bead.inverse_mass * stiffness_after + (own + 1.0);
+        // Two divisions side by side, so that the next knot waits for one and for no product after it.
+        stiffness_after = (own * stiffness_after + stiffness) / pivot;
+        let mobility = bead.inverse_mass / pivot;
         let displacement = (force_after - pull) * mobility;
         bead.link = displacement;
         bead.coupling = stiffness * mobility;
@@ -180,11 +204,11 @@ fn eliminate_displacements<L: Lanes>(beads: &mut [Bead<L>]) {
 
 /// The forward substitution of the second system.
 #[inline(always)]
-fn scatter<L: Lanes>(rungs: &[Rung], h: f32, velocities: &[Cell<Row>], part: Part<L>, beads: &[Bead<L>]) {
+fn scatter<L: Lanes>(rungs: &[Rung], h: f32, velocities: &[Cell<Row>], part: Part<L>, beads: &[Bead<L>], bent: bool) {
     let (mut displacement, rate) = (Vec3::zero(), 1.0 / h);
     for (bead, rung) in beads.iter().zip(rungs) {
         displacement = bead.link + displacement * bead.coupling;
-        let change = Rows::from_columns((displacement + bead.shift) * rate, L::zero());
-        (Rows::gather(velocities, &rung.particles, part) + change).scatter(velocities, &rung.particles, part);
+        let moved = if bent { displacement + bead.shift } else { displacement };
+        Rows::from_columns(moved * rate, L::zero()).add_to(velocities, &rung.particles, part);
     }
 }
