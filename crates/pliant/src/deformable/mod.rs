@@ -6,6 +6,7 @@ mod interior;
 mod load;
 mod motion;
 mod obstacles;
+mod settle;
 mod stored;
 mod trigger;
 mod view;
@@ -73,6 +74,8 @@ pub(crate) struct Deformable {
     obstacle_pairs: Vec<usize>,
     /// Whether every solve of the last frame met its tolerance.
     converged: bool,
+    /// For how many seconds it has lain nearly still.
+    lingered: f32,
     /// Whether its numbers have overflowed in this run.
     overflowed: bool,
     /// In 1/s.
@@ -286,6 +289,7 @@ impl Deformable {
             max_substeps: u32::MAX,
             obstacle_pairs: Vec::new(),
             converged: true,
+            lingered: 0.0,
             overflowed: false,
             damping: 0.0,
             gravity_scale: 1.0,
@@ -338,7 +342,7 @@ impl Deformable {
             .numbers(&self.origin.to_array())
             .numbers(self.particles.positions())
             .numbers(self.particles.velocities());
-        digest.numbers(&[self.damping, self.gravity_scale, self.skin]).vectors(&[self.force]);
+        digest.numbers(&[self.damping, self.gravity_scale, self.skin, self.lingered]).vectors(&[self.force]);
         for pin in &self.pins {
             digest.numbers(&pin.target.to_array());
         }

@@ -40,12 +40,13 @@ pub(crate) fn predict_bounds(context: &Context) {
 pub(crate) fn write_back(context: &Context) {
     let (frame, Actors { ecs, colliders, activity, overflowed, .. }) = (context.read::<Frame>(), context.write());
     for island in context.write::<Islands>().as_mut_slice() {
-        let held = island.is_held();
+        let (held, lies) = (island.is_held(), !island.links.is_empty() && island.held.is_empty());
         for mut deformable in island.deformables.drain(..) {
             if frame.is_last() {
                 deformable.force = Vec3::ZERO;
                 deformable.forces.clear();
             }
+            deformable.settle(lies, context.read(), frame.dt);
             // Queries between steps must find it, even if it has outrun what was predicted.
             colliders.set_extent(deformable.collider, deformable.bounds());
             let id = deformable.actor;

@@ -30,7 +30,7 @@ state!(Deformable {
         force,
         forces,
     ],
-    memory: [spans, obstacles],
+    memory: [spans, obstacles, lingered],
     derived: [actor, collider, mass, nearby],
     cache: [obstacle_pairs, overflowed],
     check: |own| {
