@@ -4,6 +4,7 @@ mod damage;
 mod fair;
 mod frozen;
 mod recordings;
+mod samples;
 mod snapshots;
 
 /// Rewrites a number in a file's header, and then its checksum.
