@@ -43,9 +43,9 @@ pub enum Command {
     },
     /// Cook a mesh into a fabric, for gravity along -y
     Cook(CookOptions),
-    /// Describe a mesh or a fabric
+    /// Describe a mesh, a fabric, a snapshot or a recording
     Inspect {
-        /// A surface mesh, a tetrahedral mesh, a .fabric or a .physx-fabric
+        /// A surface mesh, a tetrahedral mesh, a .fabric, a .physx-fabric, a .snapshot or a .recording
         file: PathBuf,
         /// Only this object of a surface mesh
         #[arg(long, value_name = "NAME")]

@@ -11,7 +11,8 @@ use crate::extension;
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{count, print, print_facts, rounded};
 
-const EXTENSIONS: &str = ".obj, .gltf, .glb, .msh, .node, .ele, .mesh, .vtk, .fabric, .physx-fabric";
+const EXTENSIONS: &str =
+    ".obj, .gltf, .glb, .msh, .node, .ele, .mesh, .vtk, .fabric, .physx-fabric, .snapshot, .recording";
 
 pub fn inspect(path: &Path, object: Option<&str>, json: bool) -> Outcome {
     if SurfaceFormat::of(path).is_some() {
@@ -30,6 +31,7 @@ pub fn inspect(path: &Path, object: Option<&str>, json: bool) -> Outcome {
             fabric(path, cooked.arrays(), Some(&cooked), json)
         }
         "physx-fabric" => fabric(path, &FabricArrays::from_physx(&read_file(path)?).map_err(refuse)?, None, json),
+        "snapshot" | "recording" => crate::saved::describe(path, json),
         _ => Err(Failure::bad_file(path, format!("the extension is not one of {EXTENSIONS}"))),
     }
 }

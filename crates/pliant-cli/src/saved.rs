@@ -1,14 +1,14 @@
-//! `--resume` and `pliant replay`
+//! Reading snapshots and recordings: `--resume`, `pliant replay` and `pliant inspect`.
 
 use std::path::Path;
 
-use pliant::{Recording, SOLVER_VERSION, Snapshot};
+use pliant::{Recording, SOLVER_VERSION, Snapshot, World};
 use pliant_io::Scene;
 
 use crate::args::RunOptions;
 use crate::failure::{Failure, Outcome};
 use crate::run::run;
-use crate::terminal::complain;
+use crate::terminal::{complain, count, print};
 
 pub fn read_snapshot(path: &Path) -> Outcome<Snapshot> {
     let snapshot =
@@ -17,12 +17,35 @@ pub fn read_snapshot(path: &Path) -> Outcome<Snapshot> {
     Ok(snapshot)
 }
 
+fn read_recording(path: &Path) -> Outcome<Recording> {
+    Recording::from_bytes(&pliant_mesh::read_file(path)?).map_err(|error| Failure::bad_file(path, error))
+}
+
+/// For `pliant inspect`. A recording's actors are those of its first frame.
+pub fn describe(path: &Path, json: bool) -> Outcome {
+    let mut world = World::new();
+    let (version, frames) = if crate::extension(path) == "snapshot" {
+        let snapshot = read_snapshot(path)?;
+        world.restore(&snapshot);
+        (snapshot.solver_version(), 0)
+    } else {
+        let recording = read_recording(path)?;
+        recording.replay(&mut world).map_err(|error| Failure::bad_file(path, error))?;
+        (recording.solver_version(), recording.frames())
+    };
+    let actors = world.actors().len();
+    if json {
+        return print(serde_json::json!({ "solver_version": version, "actors": actors, "frames": frames }));
+    }
+    let length = if frames > 0 { format!(" for {}", count(frames, "frame")) } else { String::new() };
+    print(format!("{}: {}{length}, from solver version {version}", path.display(), count(actors, "actor")))
+}
+
 pub fn replay(path: &Path, keep_going: bool, options: &RunOptions) -> Outcome {
     if options.resume.is_some() {
         return Err(Failure::input("--resume: a replay starts where its recording does"));
     }
-    let recording =
-        Recording::from_bytes(&pliant_mesh::read_file(path)?).map_err(|error| Failure::bad_file(path, error))?;
+    let recording = read_recording(path)?;
     let is_older = warn_if_older(path, recording.solver_version());
     let load = || {
         let scene = Scene::from_recording(&recording).map_err(|error| Failure::bad_file(path, error))?;

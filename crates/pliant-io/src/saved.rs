@@ -4,7 +4,7 @@ use pliant::glam::Quat;
 use pliant::{ActorId, AttachmentId, Pose, Recording, Replay, Snapshot};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Place, Result};
+use crate::error::{Place, Result, Warning};
 use crate::names::Named;
 use crate::{Actor, Handle, Scene, limits};
 
@@ -14,6 +14,7 @@ struct Notes {
     scene: String,
     frame: u64,
     frame_rate: f64,
+    first_hash: u64,
     /// Each one's name, handle and colours.
     actors: Vec<(String, u64, Vec<[u8; 3]>)>,
     attachments: Vec<(String, u64)>,
@@ -38,6 +39,7 @@ impl Notes {
             scene: scene.name.clone(),
             frame,
             frame_rate: scene.frame_rate,
+            first_hash: scene.first_hash,
             actors: scene.actors().iter().map(actor).collect(),
             attachments: scene.attachments().map(|(name, id)| (name.to_owned(), id.to_bits())).collect(),
             teleports: scene.jumps.iter().map(|(actor, poses)| (actor.to_bits(), poses.map(stored))).collect(),
@@ -72,7 +74,7 @@ impl Scene {
     }
 
     /// Goes on from a [`snapshot`](Self::snapshot) of the same scene. The world is the snapshot's, and the keyframes and
-    /// the actions still to come are this scene's.
+    /// the actions still to come are this scene's. If it has been edited otherwise, it gains a warning.
     ///
     /// # Errors
     ///
@@ -90,6 +92,15 @@ impl Scene {
         }
         if notes.frame_rate != self.frame_rate {
             return refuse(format!("it has {} frames a second, and the scene {}", notes.frame_rate, self.frame_rate));
+        }
+        if notes.first_hash != self.first_hash && snapshot.solver_version() == pliant::SOLVER_VERSION {
+            let advice = "its actors or settings have changed since the snapshot, whose own go on; to try the change, \
+                run it from the start";
+            self.warnings.push(Warning {
+                place: Place::of_file(self.path.as_deref()),
+                advice: advice.into(),
+                source: None,
+            });
         }
         self.world.restore(snapshot);
         self.frame = notes.frame;

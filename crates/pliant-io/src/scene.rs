@@ -43,6 +43,8 @@ pub struct Scene {
     /// Each teleport so far: who, from where and to where.
     pub(crate) jumps: Vec<(ActorId, [Pose; 2])>,
     pub(crate) replay: Option<Rerun>,
+    /// The hash of the world as it was read.
+    pub(crate) first_hash: u64,
     /// The frame at which the world began to record.
     pub(crate) recorded_from: u64,
     pub(crate) frame: u64,
@@ -81,12 +83,16 @@ impl Scene {
         let bytes = pliant_mesh::read_file(path).map_err(|error| Place::default().error(error))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let scene = Self { path: Some(path.to_owned()), ..Self::empty(&name) };
-        read::fill(scene, &Document::parse(&pliant_mesh::decode_text(&bytes), Some(path), path.parent())?)
+        scene.fill(&Document::parse(&pliant_mesh::decode_text(&bytes), Some(path), path.parent())?)
     }
 
     /// Reads a scene from its text. Its paths start from `folder`; without one, it opens no file.
     pub fn parse(text: &str, folder: Option<&Path>) -> Result<Self> {
-        read::fill(Self::empty("scene"), &Document::parse(text, None, folder)?)
+        Self::empty("scene").fill(&Document::parse(text, None, folder)?)
+    }
+
+    fn fill(self, document: &Document) -> Result<Self> {
+        read::fill(self, document).map(|scene| Self { first_hash: scene.world.hash(), ..scene })
     }
 
     pub(crate) fn empty(name: &str) -> Self {
@@ -105,6 +111,7 @@ impl Scene {
             render_meshes: HashMap::new(),
             jumps: Vec::new(),
             replay: None,
+            first_hash: 0,
             recorded_from: 0,
             frame: 0,
             step_time: Duration::ZERO,

@@ -25,7 +25,9 @@ pub fn run(load: impl FnOnce() -> Outcome<Scene>, options: &RunOptions, must_mat
     let snapshot = options.resume.as_deref().map(|path| Ok::<_, Failure>((path, read_snapshot(path)?))).transpose()?;
     let mut scene = load()?;
     if let Some((path, snapshot)) = snapshot {
+        let told = scene.warnings().len();
         scene.resume(&snapshot).map_err(|error| Failure::bad_file(path, error))?;
+        scene.warnings()[told..].iter().for_each(|warning| complain("warning", warning));
     }
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     scene.world_mut().set_threads(options.threads.map_or_else(cores, |threads| threads as usize));

@@ -60,6 +60,15 @@ fn a_snapshot_must_suit_the_scene() {
     let (renamed, faster) = (SCENE.replace("flag", "banner"), format!("world.frame_rate = 90\n{SCENE}"));
     let desk = Desk::with(&[("a.toml", SCENE), ("renamed.toml", &renamed), ("faster.toml", &faster)]);
     desk.exits(0, "run a.toml --frames 5 --out a.snapshot --out a.recording");
+    assert_eq!(
+        desk.json("inspect a.recording"),
+        serde_json::json!({ "solver_version": pliant::SOLVER_VERSION, "actors": 3, "frames": 5 })
+    );
+    std::fs::write(desk.path("windy.toml"), format!("world.wind = [1, 0, 0]\n{SCENE}")).unwrap();
+    for (scene, is_edited) in [("a", false), ("windy", true)] {
+        let said = desk.exits(0, &format!("run {scene}.toml --resume a.snapshot --frames 6")).err;
+        assert_eq!(said.contains("have changed since the snapshot"), is_edited, "{said}");
+    }
     for (arguments, cause) in [
         ("run renamed.toml --resume a.snapshot", "differ at `banner`"),
         ("run faster.toml --resume a.snapshot", "60 frames a second"),

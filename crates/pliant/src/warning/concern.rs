@@ -97,6 +97,8 @@ pub enum Quantity {
     Gravity,
     /// A fabric's mass over its area.
     AreaDensity,
+    /// A cloth's thickness.
+    Thickness,
     /// Young's modulus.
     Modulus,
 }
@@ -135,7 +137,7 @@ impl Concern {
                 "the filter has no groups, so it covers nothing; for all elements, give one side the counts [0]".into()
             }
             Self::DeepStart { other, depth } => format!(
-                "it starts {depth:.3} m deep or more in {}, which will push it out; move them apart, or set a mask",
+                "it starts {depth:.3} m deep or more in {}, and may be flung out or stay stuck; move them apart, or set a mask",
                 name(other)
             ),
             Self::FarPoints { pair, gap } => format!(
@@ -198,6 +200,7 @@ impl Quantity {
             Self::AreaDensity => format!(
                 "it weighs {value:.0} kg/m², so its units may be wrong; for a fabric of 200 g/m², the area density is 0.2"
             ),
+            Self::Thickness => format!("it is {value} m thick, so its units may be wrong; write 0.002 for 2 mm"),
             Self::Modulus => format!(
                 "its Young's modulus is {value} Pa, so its units may be wrong; write 1e6 for each MPa, and 1e9 for each GPa"
             ),

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use pliant_geometry::DisjointSets;
 
 use super::{Concern, Quantity};
-use crate::{Aabb, ActorId, CharacterId, ClothId, ClothRef, SoftBodyId, SoftBodyRef, World};
+use crate::actor::Actor;
+use crate::{Aabb, ActorId, ActorKind, CharacterId, ClothId, ClothRef, SoftBodyId, SoftBodyRef, World};
 
 /// In metres, from a ribbon's end to a ship's sail.
 const USUAL_SIZES: RangeInclusive<f32> = 0.005..=40.0;
@@ -13,6 +14,10 @@ const USUAL_SIZES: RangeInclusive<f32> = 0.005..=40.0;
 const USUAL_GRAVITY: RangeInclusive<f32> = 0.0..=300.0;
 /// In kg/m². Chain mail has 10, and chiffon 30 in grams.
 const USUAL_AREA_DENSITIES: RangeInclusive<f32> = 0.0..=25.0;
+/// In metres. A mattress has 0.2.
+const USUAL_THICKNESSES: RangeInclusive<f32> = 0.0..=0.3;
+/// In metres, for a body that moves: up to a ship.
+const USUAL_BODY_SIZES: RangeInclusive<f32> = 0.0..=150.0;
 /// In Pa. Jelly has some thousands, and steel 200 in GPa.
 const USUAL_MODULI: RangeInclusive<f32> = 300.0..=f32::INFINITY;
 /// Above this Poisson ratio linear tetrahedra lock: they can hardly keep their volume and still bend.
@@ -37,10 +42,15 @@ pub(super) fn inspect(world: &World, actor: ActorId, raise: &mut impl FnMut(Conc
     } else if let Ok(character) = world.character(CharacterId(actor)) {
         // As it is posed, since an armature may scale what is stored.
         character.skin().and_then(|skin| size(skin.posed(character.joints()))).into_iter().for_each(raise);
+    } else if world.kind(actor) == Ok(ActorKind::Dynamic) {
+        let Ok(own) = world.actors.get::<Actor>(actor) else { return };
+        let width = |&shape| world.actors.colliders.solid(shape).shape.local_bounds().size().max_element();
+        let widest = own.colliders.iter().map(width).fold(0.0, f32::max);
+        units(Quantity::Size, widest, USUAL_BODY_SIZES).into_iter().for_each(raise);
     }
 }
 
-fn of_cloth(cloth: &ClothRef, hangs_from_pins: bool) -> [Option<Concern>; 4] {
+fn of_cloth(cloth: &ClothRef, hangs_from_pins: bool) -> [Option<Concern>; 5] {
     let fabric = cloth.fabric();
     let material = match cloth.shell() {
         Some(shell) => units(Quantity::Modulus, shell.youngs_modulus, USUAL_MODULI),
@@ -55,6 +65,7 @@ fn of_cloth(cloth: &ClothRef, hangs_from_pins: bool) -> [Option<Concern>; 4] {
     [
         size(fabric.rest_positions().iter().copied()),
         material,
+        units(Quantity::Thickness, 2.0 * cloth.deformable.skin, USUAL_THICKNESSES),
         fabric.has_empty_pin_region().then_some(Concern::EmptyPinRegion),
         is_pinned.then(|| loose(&fabric.unpinned_pieces())).flatten(),
     ]

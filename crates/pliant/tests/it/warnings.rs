@@ -173,3 +173,17 @@ fn stepping_alone_sends_each_to_tracing_once() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn a_thickness_in_millimetres_and_a_body_in_centimetres() -> Result<(), pliant::Error> {
+    let fabric = pliant::Fabric::cook(&pliant::SurfaceMesh::grid([1.0; 2], [4; 2])?, &pliant::CookOptions::new())?;
+    let mut world = World::new();
+    world.add(pliant::Cloth::new(&fabric).thickness(2.0).position([500.0, 0.0, 0.0]))?;
+    world.add(pliant::RigidBody::dynamic(pliant::Shape::capsule(30.0, 120.0)?))?;
+    let found: Vec<_> = world.review().iter().map(|warning| warning.concern).collect();
+    assert!(matches!(
+        found[..],
+        [Concern::Units { quantity: pliant::Quantity::Thickness, .. }, Concern::Units { value: 180.0, .. }]
+    ));
+    Ok(())
+}
