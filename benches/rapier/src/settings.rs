@@ -26,7 +26,7 @@ impl Settings {
         match scene {
             "hang_32" => Self { edge_frequency: Some(150.0), tethers: true, ..Self::implicit(12) },
             "hang_64" => Self { edge_frequency: Some(200.0), tethers: true, ..Self::implicit(20) },
-            "hang_128" => Self { edge_frequency: Some(270.0), tethers: true, ..Self::implicit(40) },
+            "hang_128" => Self { edge_frequency: Some(295.0), tethers: true, ..Self::implicit(40) },
             "garment" => Self { edge_frequency: RIGID, extra_passes: Some(0), ..plain }.substeps(25),
             "crowd" => Self { edge_frequency: RIGID, tethers: true, skin: Some(0.025), ..plain }.looking_ahead(0.005),
             "drape" => Self { edge_frequency: RIGID, extra_passes: Some(3), ..plain }.substeps(15).looking_ahead(0.002),
