@@ -113,3 +113,21 @@ proptest! {
         prop_assert_eq!(found.attachment.validate(|id: usize| Some(actors[id])), Ok(()));
     }
 }
+
+#[test]
+fn a_vertex_at_exactly_the_distance_is_in_reach() {
+    let found = auto_attach((0, cube_at(0.0)), (1, cube_at(1.25)), 0.25).unwrap();
+    assert_eq!(found.attachment.target(Side::A), &Target::Vertices(vec![1, 3, 5, 7]));
+}
+
+#[test]
+fn whether_a_tetrahedron_is_flat_does_not_depend_on_its_size() {
+    for size in [1e-4, 1.0, 1e4] {
+        for (height, is_solid) in [(1.0, true), (1e-9, false)] {
+            let positions = [[0.0; 3], [size, 0.0, 0.0], [0.0, size, 0.0], [size, size, height * size]];
+            let body =
+                Geometry::volume(Pose::IDENTITY, Tetrahedra { positions: &positions, corners: &[[0, 1, 2, 3]] }, None);
+            assert_eq!(auto_attach((0, cube_at(0.0)), (1, body), 0.0).is_ok(), is_solid, "{size}, {height}");
+        }
+    }
+}

@@ -133,3 +133,9 @@ proptest! {
         prop_assert_eq!(is_valid(&sides), Attachment::from_flat(sides, describe).is_ok());
     }
 }
+
+#[test]
+fn fields_are_called_as_in_the_flat_form() {
+    use pliant_attachment::FlatField::{Coords, Indices, Pose};
+    assert_eq!([Indices, Coords, Pose].map(|field| field.to_string()), ["indices", "coords", "pose"]);
+}

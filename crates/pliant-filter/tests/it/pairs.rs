@@ -95,3 +95,26 @@ proptest! {
         prop_assert_eq!(PairFilter::default().decide(&b, &a, Unrelated).verdict, expected);
     }
 }
+
+/// Recordings and snapshots hold these numbers.
+#[test]
+fn each_flag_has_a_bit_of_its_own() {
+    use PairFlags as F;
+    let reports = [F::TOUCH_FOUND, F::TOUCH_PERSISTS, F::TOUCH_LOST, F::CONTACT_POINTS, F::CONTACT_FORCES];
+    let flags = [F::SOLVE_CONTACTS].into_iter().chain(reports).chain([F::TRIGGER, F::A_UNMOVED, F::B_UNMOVED]);
+    let mut all = F::NONE;
+    for (bit, flag) in flags.enumerate() {
+        all |= flag;
+        assert_eq!((flag.bits(), all.bits()), (1 << bit, (2 << bit) - 1));
+    }
+}
+
+#[test]
+fn a_shader_says_that_it_is_one_and_whether_it_solves_a_pair() {
+    assert!(!PairFilter::default().has_own_shader());
+    for (flags, is_solved) in [(PairFlags::CONTACT_DEFAULT, true), (PairFlags::TOUCH_FOUND, false)] {
+        let filter = PairFilter::new(move |_, _| Verdict::Keep(flags));
+        let reason = filter.decide(&plain(Dynamic), &plain(Static), Unrelated).reason.to_string();
+        assert!(filter.has_own_shader() && reason.contains("does not ask") != is_solved, "{reason}");
+    }
+}
